@@ -3,56 +3,34 @@
 import time
 from collections import defaultdict
 from pathlib import Path
-from typing import Any
 
 import jinja2
 
 from instruments.kit.catalogue import find, names
-from instruments.kit.parameters import MOST_TOKENS
 from instruments.model import DESIGNS
 
+from .assets import add_assets
 from .book.documents import Document, entries, gather, link_targets, render
 from .book.prose import Prose
-from .figures import SMALL_MODEL, PageFigure
+from .figures import PageFigure
 from .gallery import preview
-from .models import packed_folder
 from .models.checkpoints import CHECKPOINTS
-from .models.reading_encoders import SAMPLES
+from .offline import add_offline
 from .output import Output
-from .places import DATA, console, digest
-from .runtime import add_runtime
-from .scripts import bundle, licence_notices
+from .places import DATA, console
+from .scripts import licence_notices
+from .search import add_search
 
 
 def _root(address: str) -> str:
     return "../" * address.count("/") or "./"
 
 
-def _add_assets(output: Output) -> dict[str, Any]:
-    """Everything that pages load. `site` is `Site` in `site/js/messages.d.ts`."""
-    models = {
-        name: {"title": design.title, "files": output.add_downloads(packed_folder(name))}
-        for name, design in DESIGNS.items()
-    }
-    (worker,) = bundle(output, ["js/worker.js"])
-    site = {
-        "worker": worker,
-        "runtime": add_runtime(output),
-        "models": models,
-        "small": SMALL_MODEL,
-        "mostTokens": MOST_TOKENS,
-    }
-    script, style = bundle(output, ["js/page.js", "css/site.css"], site)
-    fonts = [name for name in output.assets if name.endswith(".woff2") and "stix" not in name]
-    clips = {file.stem: file.read_bytes() for file in sorted(SAMPLES.glob("whisper/*.wav"))}
-    sounds = {name: output.add_asset(f"{name}.{digest(clip)}.wav", clip) for name, clip in clips.items()}
-    return {"sounds": sounds, "script": script, "style": style, "fonts": sorted(fonts)}
-
-
 class Builder:
     def __init__(self, folder: Path) -> None:
-        self.output = Output()
+        self.folder, self.output = folder, Output()
         self.documents = gather(folder)
+        self.assets = add_assets(self.output)
         self.chapters = [document for document in self.documents if document.number is not None]
         self.targets = link_targets(self.documents)
         self.glossary = entries(self.documents, "glossary")
@@ -68,8 +46,13 @@ class Builder:
         self.ledes: dict[str, str] = {}
         self.explained_in: dict[str, list[Document]] = defaultdict(list)
         self.templates.globals |= {"ledes": self.ledes, "explained_in": self.explained_in}
-        self.templates.globals |= {"chapters": self.chapters, "instruments": names(), "designs": DESIGNS}
-        self.templates.globals |= {"checkpoints": CHECKPOINTS, **_add_assets(self.output)}
+        self.templates.globals |= {
+            "documents": self.documents,
+            "chapters": self.chapters,
+            "instruments": names(),
+            "designs": DESIGNS,
+        }
+        self.templates.globals |= {"checkpoints": CHECKPOINTS, **self.assets}
 
     def add_page(self, address: str, template: str, **values: object) -> None:
         html = self.templates.get_template(template).render(root=_root(address), address=address, **values)
@@ -77,25 +60,21 @@ class Builder:
 
     def add_document(self, document: Document) -> None:
         prose = Prose(document.file, _root(document.address), self.targets)
-        parts, lede = render(document, prose), prose.inline(document.lede.text, document.lede.line)
+        parts = render(document, prose, self.documents)
+        lede = prose.inline(document.lede.text, document.lede.line)
         figures = {id: figure.publish(self.output) for id, figure in prose.figures.items()}
-        glossary = Prose(document.file.with_name("glossary.md"), prose.root, self.targets)
+        glossary = Prose(self.folder / "glossary.md", prose.root, self.targets)
         terms = {
             name: (self.glossary[name].title, glossary.inline(self.glossary[name].text, 1))
             for name in dict.fromkeys(prose.terms)
         }
         self.ledes[document.address] = lede
-        if document.address:
+        if document.number is not None or document.name == "playground":
             for name in dict.fromkeys(figure.instrument.name for figure in prose.figures.values()):
                 self.explained_in[name].append(document)
-        template = (
-            "chapter"
-            if document.number is not None
-            else {"home": "home", "sources": "sources"}.get(document.name, "document")
-        )
         self.add_page(
             document.address,
-            f"{template}.html",
+            document.template,
             document=document,
             lede=lede,
             parts=parts,
@@ -116,6 +95,8 @@ class Builder:
         self.add_page("instruments/", "instruments.html", published=published)
         self.add_page("404.html", "404.html")
         self.output.pages |= {".nojekyll": b"", "licences.txt": licence_notices().encode()}
+        add_search(self.output)
+        add_offline(self.output, self.assets["site"], self.add_page)
         return self.output
 
 

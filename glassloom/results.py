@@ -17,6 +17,7 @@ from instruments.kit.catalogue import Instrument, Reading, Settings, as_data
 from . import models
 from .errors import BuildError
 from .places import CACHE, PACKAGE, digest, digest_files
+from .rude_words import rude_words
 
 T = TypeVar("T")
 
@@ -49,7 +50,7 @@ def _sources(module: str, found: set[Path]) -> set[Path]:
 @cache
 def _version(instrument: Instrument) -> str:
     code = _sources(instrument.core.__module__, _sources(Instrument.__module__, {PACKAGE / "recordings.py"}))
-    return digest(digest_files(code), models.VERSION)
+    return digest(digest_files(code), models.VERSION, *sorted(rude_words()))
 
 
 def remembered(instrument: Instrument, question: object, answer: Callable[[], T]) -> T:
@@ -85,4 +86,7 @@ def result_of(instrument: Instrument, settings: Settings) -> Any:
 
 
 def shown(instrument: Instrument, reading: Reading) -> dict[str, Any]:
-    return _blamed(instrument, reading, lambda: instrument.show(reading, _finite_result(instrument, reading)))
+    def work() -> dict[str, Any]:
+        return instrument.show(reading, _finite_result(instrument, reading), rude_words())
+
+    return _blamed(instrument, reading, work)

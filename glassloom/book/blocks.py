@@ -10,8 +10,8 @@ from instruments.kit.parameters import BadInputError, quoted, suggestion
 
 from ..errors import BuildError
 
-BOXES = ["deeper", "note", "predict", "question", "takeaway", "trap"]  # these hold Markdown
-LEAVES = ["check", "code", "figure", "math"]  # these hold lines of their own kind
+BOXES = ["deeper", "note", "predict", "question", "speaker", "takeaway", "trap"]  # these hold Markdown
+LEAVES = ["challenge", "check", "code", "figure", "math"]  # these hold lines of their own kind
 MARKER = re.compile(r"///\s*([^\s|]*)\s*(?:\|\s*(.*?))?\s*")
 
 

@@ -12,6 +12,7 @@ from instruments.kit.parameters import BadInputError
 
 from ..errors import BuildError
 from .blocks import Block, at, read_blocks
+from .challenges import read_challenge
 from .figure_block import read_figure
 from .listings import listing
 from .prose import Prose, mathml
@@ -33,6 +34,12 @@ class Document:
         if self.number is not None:
             return f"chapters/{self.name}/"
         return "" if self.name == "home" else f"{self.name}/"
+
+    @property
+    def template(self) -> str:
+        if self.number is not None:
+            return "chapter.html"
+        return f"{self.name}.html" if self.name in ("home", "sources") else "document.html"
 
     @property
     def words(self) -> int:
@@ -90,7 +97,7 @@ def link_targets(documents: list[Document]) -> dict[str, dict[str, str]]:
     }
 
 
-def render(document: Document, prose: Prose) -> list[dict[str, Any]]:
+def render(document: Document, prose: Prose, documents: list[Document]) -> list[dict[str, Any]]:
     """The parts of a page, for `templates/parts.html`. Its figures are left in `prose.figures`."""
     figures = {}
     for block in (part for top in document.blocks for part in top.walk() if part.kind == "figure"):
@@ -108,6 +115,8 @@ def render(document: Document, prose: Prose) -> list[dict[str, Any]]:
             line = next((n for n, text in block.numbered() if text.startswith("caption")), block.line)
             figure.caption = prose.inline(figure.caption, line)
             return {"id": figure.id}
+        if block.kind == "challenge":
+            return read_challenge(block, prose)
         if block.kind == "check":
             for number, claim in block.numbered():
                 with at(block.file, number):

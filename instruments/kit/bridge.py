@@ -14,7 +14,8 @@ from .parameters import BadInputError
 
 
 class Bridge:
-    def __init__(self, files_by_model: str, on_block: Callable[[int, int], object]) -> None:
+    def __init__(self, files_by_model: str, rude: str, on_block: Callable[[int, int], object]) -> None:
+        self.rude = frozenset(rude.split())
         self.models = {
             name: make_model(Weights(name, files), on_block)
             for name, files in json.loads(files_by_model).items()
@@ -29,7 +30,7 @@ class Bridge:
             instrument = find(request["instrument"])
             reading = instrument.read(request["settings"], self.models.__getitem__, request["firm"])
             if request["draw"]:
-                reply = instrument.show(reading, instrument.compute(reading))
+                reply = instrument.show(reading, instrument.compute(reading), self.rude)
             else:
                 reply = instrument.describe(reading)
         except BadInputError as error:

@@ -105,12 +105,12 @@ class Instrument:
     def compute(self, reading: Reading) -> Any:
         return self.core(**reading.arguments)
 
-    def show(self, reading: Reading, result: Any) -> dict[str, Any]:
+    def show(self, reading: Reading, result: Any, rude: frozenset[str] = frozenset()) -> dict[str, Any]:
         """Draw a result. `Shown` in `site/js/messages.d.ts` names the fields."""
         figure = self.draw(result, **reading.views)
         views = {view.name: {"chosen": view.chosen, "count": view.count} for view in figure.views}
         drawn = {"readout": str(figure.readout), "drawing": str(join(figure.panels)), "views": views}
-        return self.describe(reading) | drawn
+        return self.describe(reading) | drawn | {"tables": []}
 
 
 def _fitted(kind: Kind, default: str, known: Known) -> Any:

@@ -3,12 +3,12 @@
 import { createStore, delMany, get, keys, set } from "idb-keyval";
 import { Problem } from "./problem.js";
 
-export const ASSETS = new URL(".", /** @type {HTMLScriptElement} */ (document.currentScript).src);
+export const ASSETS = new URL(".", import.meta.url);
 
 const store = createStore(`glassloom ${ASSETS.pathname}`, "files");
 
 /** Storage may be full or denied. The book then works without it. @param {() => Promise<any>} work */
-async function ifStorage(work) {
+export async function ifStorage(work) {
   try {
     return await work();
   } catch {

@@ -1,6 +1,7 @@
 // Answers the questions that recordings cannot. One Python serves the tab, across chapters.
 
 import { keptFiles } from "./downloads.js";
+import { isLight } from "./light.js";
 import { Problem } from "./problem.js";
 import { Python } from "./python.js";
 
@@ -35,7 +36,7 @@ export async function cost(model) {
   const absent = (files) => Object.values(files).filter(([file]) => !kept.includes(file));
   const weights = absent(SITE.models[model]?.files ?? {});
   const bytes = [...absent(SITE.runtime.files), ...weights].reduce((sum, [, size]) => sum + size, 0);
-  const saving = /** @type {any} */ (navigator).connection?.saveData;
+  const saving = /** @type {any} */ (navigator).connection?.saveData || (await isLight());
   const large = Object.hasOwn(SITE.models, model) && model !== SITE.small && weights.length > 0;
   return { bytes, ask: !agreed.has(model) && (large || (saving && bytes > 1e6)) };
 }

@@ -22,6 +22,8 @@ export class Figure {
   requested = [];
   /** @type {Origin} */
   origin = {};
+  /** The last drawing to arrive after the page did. @type {Shown | undefined} */
+  shown;
 
   /** @param {HTMLElement} element @param {(figure: Figure) => void} onChange */
   constructor(element, onChange) {
@@ -61,6 +63,11 @@ export class Figure {
 
   get fragment() {
     return new URLSearchParams(forLink(this.settings, this.controls.media)).toString();
+  }
+
+  /** The numbers in the drawing. */
+  async tables() {
+    return (this.shown ?? (await this.recording(this.drawn)))?.tables ?? [];
   }
 
   listenToControls() {
@@ -268,6 +275,7 @@ export class Figure {
 
   /** @param {Shown} shown @param {"recorded" | "live"} source @param {string[]} notes @param {string[]} typed */
   paint(shown, source, notes, typed) {
+    this.shown = shown;
     const akin = this.hasDrawnInput(this.state);
     const idle = this.controls.idle(shown.state).map((name) => [name, this.state[name]]);
     this.state = this.drawn = { ...shown.state, ...Object.fromEntries(idle) };

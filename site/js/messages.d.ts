@@ -11,6 +11,7 @@ interface Site {
   worker: string;
   runtime: { loader: string; module: string; lock: object; files: Record<string, Download> };
   models: Record<string, { title: string; files: Record<string, Download> }>;
+  sources: unknown;
   small: string;
   mostTokens: number;
 }
@@ -45,6 +46,14 @@ interface Shown {
   readout: string;
   drawing: string;
   views: Views;
+  tables: Table[];
+}
+
+/** A figure's numbers. The first cell of a row names it. */
+interface Table {
+  title: string;
+  columns: string[];
+  rows: (string | number | null)[][];
 }
 
 type Answer = Shown | { problem: string } | { missing: string[]; model: string };

@@ -4,6 +4,7 @@ import Swup, { updateHistoryRecord } from "swup";
 import { all, fromQuery, hit, one } from "./dom.js";
 import { Figure } from "./figure.js";
 import { explain, reveal } from "./reading.js";
+import { listenForTools, openTool } from "./tools.js";
 
 /** @type {Figure[]} */
 let figures = [];
@@ -78,6 +79,8 @@ function wake(returning) {
   }
   if (returning) scrollTo({ top: page.scroll });
   else if (linked?.id) reveal(linked.element);
+  if (new URLSearchParams(location.search).has("slide")) openTool("present", { figures });
+  for (const part of all(document, "[data-opens]")) openTool(part.dataset.opens ?? "", { figures });
 }
 
 function start() {
@@ -97,6 +100,7 @@ function start() {
       figure.leave();
     }
     approach.disconnect();
+    dispatchEvent(new Event("glassloom:leave"));
   });
   // A page from a newer edition must not run on this edition's scripts.
   swup.hooks.before("content:replace", (visit) => {
@@ -125,20 +129,8 @@ function start() {
   addEventListener("scroll", () => {
     if (path === location.pathname) asLeft().scroll = scrollY;
   });
+  listenForTools(() => figures);
   wake(false);
 }
 
-if (location.protocol === "file:") {
-  for (const cover of all(document, ".cover")) cover.remove();
-  for (const control of all(document, "figure :is(button, input, select, textarea)"))
-    control.toggleAttribute("disabled");
-  for (const notes of all(document, "figure .notes")) {
-    notes.textContent =
-      "To change this figure, open the book through a web server. In its folder, run: python3 -m http.server";
-  }
-  for (const link of /** @type {HTMLAnchorElement[]} */ (all(document, "a[href]"))) {
-    if (link.protocol === "file:" && link.pathname.endsWith("/")) link.pathname += "index.html";
-  }
-} else {
-  start();
-}
+start();

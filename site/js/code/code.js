@@ -1,0 +1,2 @@
+/** @param {import("../tools.js").Place} _place */
+export function open(_place) {}

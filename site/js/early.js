@@ -1,0 +1,38 @@
+// Runs before the first paint, as a plain script, so that it works where modules do not.
+
+import { all } from "./dom.js";
+import { applyTheme } from "./theme.js";
+
+applyTheme();
+document.documentElement.toggleAttribute("data-embed", new URLSearchParams(location.search).has("embed"));
+
+/** Leave the book readable, and say why its figures cannot be changed. @param {string} reason */
+function freeze(reason) {
+  for (const cover of all(document, ".cover")) cover.remove();
+  for (const control of all(document, "[data-tool], figure :is(button, input, select, textarea)"))
+    control.toggleAttribute("disabled", true);
+  for (const notes of all(document, "figure .notes")) notes.textContent = reason;
+}
+
+let failed = "";
+/** @param {Event} event */
+function noteFailure({ target }) {
+  if (target instanceof HTMLScriptElement) failed = target.src;
+}
+addEventListener("error", noteFailure, { capture: true });
+
+addEventListener("DOMContentLoaded", () => {
+  if (location.protocol === "file:") {
+    freeze(
+      "To change this figure, open the book through a web server. In its folder, run: python3 -m http.server",
+    );
+    for (const link of /** @type {HTMLAnchorElement[]} */ (all(document, "a[href]"))) {
+      if (link.protocol === "file:" && link.pathname.endsWith("/")) link.pathname += "index.html";
+    }
+  } else if (failed) {
+    const file = failed.split("/").at(-1);
+    freeze(
+      `${file} did not load. Reload the page. If that fails, the server must send .js files as text/javascript.`,
+    );
+  }
+});

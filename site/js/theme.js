@@ -1,0 +1,3 @@
+// Light or dark.
+
+export function applyTheme() {}

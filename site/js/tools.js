@@ -1,0 +1,39 @@
+// What a button with `data-tool` opens. Each tool's code is fetched when it is first wanted.
+
+import { openDialog } from "./dialog.js";
+import { hit } from "./dom.js";
+
+/** @typedef {import("./figure.js").Figure} Figure */
+/** Where a tool was asked for: on a page with these figures, and perhaps by a button in one of them.
+ * @typedef {{figures: Figure[], figure?: Figure, button?: HTMLElement}} Place */
+
+/** @type {Record<string, () => Promise<{open: (place: Place) => unknown}>>} */
+const TOOLS = {
+  code: () => import("./code/code.js"),
+  data: () => import("./share/data.js"),
+  offline: () => import("./offline/offline.js"),
+  present: () => import("./present/present.js"),
+  search: () => import("./search/search.js"),
+  share: () => import("./share/share.js"),
+};
+
+/** @param {string} name @param {Place} place */
+export async function openTool(name, place) {
+  const tool = await TOOLS[name]().catch(() => {
+    // A browser remembers that a module failed, so only a reload tries again.
+    openDialog(
+      "That did not load",
+      "<p>Check your connection, then reload the page. Your place is kept.</p>",
+    );
+  });
+  await tool?.open(place);
+}
+
+/** @param {() => Figure[]} onPage */
+export function listenForTools(onPage) {
+  document.addEventListener("click", (event) => {
+    const [button, figures] = [hit(event, "[data-tool]"), onPage()];
+    const figure = figures.find(({ element }) => element.contains(button));
+    if (button) openTool(button.dataset.tool ?? "", { figures, figure, button });
+  });
+}
