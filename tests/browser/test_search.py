@@ -1,0 +1,44 @@
+"""Search across the book."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+
+def search(reader, words):
+    reader.open("chapters/order/")
+    reader.page.click("[data-tool=search]")
+    reader.page.get_by_role("searchbox").fill(words)
+    expect(reader.page.locator("dialog [role=status]")).to_contain_text(re.compile("found|best"))
+    return reader.page.locator("dialog li a")
+
+
+@pytest.mark.parametrize(
+    ("words", "address"),
+    [
+        ("softmax", "glossary/#softmax"),
+        ("SOFTMAKS", "glossary/#softmax"),
+        ("staircase cells", "chapters/no-peeking/#counting-the-cells"),
+    ],
+)
+def test_enter_opens_the_best_match(regular, words, address):
+    search(regular, words)
+    regular.page.keyboard.press("Enter")
+    expect(regular.page).to_have_url(regular.root + address)
+    expect(regular.page.locator("#" + address.partition("#")[2])).to_be_in_viewport()
+    expect(regular.page.locator("dialog")).to_have_count(0)
+
+
+def test_arrow_keys_walk_the_results_and_matches_are_marked(regular):
+    found = search(regular, "temperature")
+    for _ in range(2):
+        regular.page.keyboard.press("ArrowDown")
+    expect(found.nth(1)).to_be_focused()
+    assert "temperature" in [words.lower() for words in found.locator("mark").all_inner_texts()]
+
+
+def test_a_search_stays_on_the_device_and_may_find_nothing(regular):
+    expect(search(regular, "<zqxjzq>")).to_have_count(0)
+    expect(regular.page.locator("dialog")).to_contain_text("Nothing found")
+    assert not any("zqxjzq" in address for address in regular.requests)
