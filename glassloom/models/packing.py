@@ -8,6 +8,7 @@ import numpy as np
 from instruments.model import Array, Model
 from instruments.model.arithmetic import layer_norm
 from instruments.model.matrices import Packed
+from instruments.model.paired import ZERO
 from instruments.model.weights import Weights
 
 from .reading import Files, Tensors
@@ -31,7 +32,7 @@ def quantise(weights: Array, groups: int = 1, exact: tuple[Array, Array] | None 
     rest[:, column_scales < 0.01] = 0  # columns that `exact` holds, but for float16's rounding
     grouped = (rest / column_scales).reshape(outputs, groups, -1)
     row_scales = np.maximum(np.abs(grouped).max(axis=-1) / 127, 1e-7).astype(np.float16)
-    codes = np.rint(grouped / row_scales[..., None]).clip(-127, 127).astype(np.int8)
+    codes = (np.rint(grouped / row_scales[..., None]).clip(-127, 127) + ZERO).astype(np.uint8)
     return Packed(codes.reshape(outputs, inputs), row_scales, column_scales, left, right)
 
 

@@ -8,11 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[np.floating]
+IN_BROWSER = sys.platform == "emscripten"
 
 
 class Matrix(Protocol):
     """A table of learned numbers [outputs, inputs], however it is stored."""
 
+    @property
+    def outputs(self) -> int: ...
     def times(self, x: Array) -> Array: ...
     def rows(self, index: list[int]) -> Array: ...
 
@@ -30,7 +33,7 @@ class Norm(NamedTuple):
 
 def dot(a: Array, b: Array) -> Array:
     """The dot product of every row of `a` with every row of `b`: [n, size], [m, size] -> [n, m]."""
-    if sys.platform == "emscripten":
+    if IN_BROWSER:
         # The browser's NumPy has no BLAS. There, einsum over contiguous rows is the fast product.
         return np.einsum("...ns,...ms->...nm", np.ascontiguousarray(a), np.ascontiguousarray(b))
     return a @ b.swapaxes(-1, -2)

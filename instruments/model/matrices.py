@@ -6,15 +6,26 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .arithmetic import Array, Matrix, dot
+from .arithmetic import IN_BROWSER, Array, Matrix, dot
+from .paired import ZERO, paired_dot
 
-SLAB = 48 * 1024  # how many weights are widened at a time: few enough to stay in the processor's cache
+
+def _widened(codes: NDArray[np.uint8]) -> Array:
+    return np.subtract(codes, ZERO, dtype=np.float32)
+
+
+def _widened_dot(x: Array, codes: NDArray[np.uint8]) -> Array:
+    return dot(x, _widened(codes))
 
 
 class Plain(NamedTuple):
     """Ordinary float32 numbers."""
 
     weights: Array  # [outputs, inputs]
+
+    @property
+    def outputs(self) -> int:
+        return len(self.weights)
 
     def times(self, x: Array) -> Array:
         return dot(x, self.weights)
@@ -24,25 +35,26 @@ class Plain(NamedTuple):
 
 
 class Packed(NamedTuple):
-    """One byte a weight. The table is `codes * row_scales * column_scales + left @ right`."""
+    """One byte a weight. The table is `(codes - ZERO) * row_scales * column_scales + left @ right`."""
 
-    codes: NDArray[np.int8]  # [outputs, inputs]
+    codes: NDArray[np.uint8]  # [outputs, inputs]
     row_scales: Array  # [outputs, groups]: each row is cut into equal groups, usually one
     column_scales: Array  # [inputs]
     left: Array  # [outputs, few]: with `right`, the few directions that a byte would spoil
     right: Array  # [few, inputs]
 
+    @property
+    def outputs(self) -> int:
+        return len(self.codes)
+
     def times(self, x: Array) -> Array:
-        outputs, inputs = self.codes.shape
-        scaled, step = x * self.column_scales, SLAB // inputs
-        y = np.empty((len(x), outputs), np.float32)
-        for top in range(0, outputs, step):
-            y[:, top : top + step] = dot(scaled, self.codes[top : top + step].astype(np.float32))
-        y *= self.row_scales.reshape(outputs)  # only tables that are looked up by row have groups
+        product = paired_dot if IN_BROWSER else _widened_dot
+        y = product(x * self.column_scales, self.codes)
+        y *= self.row_scales.reshape(self.outputs)  # only tables that are looked up by row have groups
         return y + dot(dot(x, self.right), self.left) if len(self.right) else y
 
     def rows(self, index: list[int] | slice) -> Array:
-        codes, scales = self.codes[index], self.row_scales[index]
+        codes, scales = _widened(self.codes[index]), self.row_scales[index]
         rows = (codes.reshape(*scales.shape, -1) * scales[..., None]).reshape(codes.shape)
         rows *= self.column_scales
         return rows + self.left[index] @ self.right if len(self.right) else rows
@@ -53,6 +65,10 @@ class Stacked(NamedTuple):
 
     parts: Sequence[Matrix]
     height: int
+
+    @property
+    def outputs(self) -> int:
+        return sum(part.outputs for part in self.parts)
 
     def times(self, x: Array) -> Array:
         return np.concatenate([part.times(x) for part in self.parts], axis=-1)
