@@ -99,10 +99,13 @@ def _pack_gpt2(files: Files) -> Files:
 
 def _pack_pocket(files: Files) -> Files:
     """Its blocks are tiny and stay in the checkpoint's float16. Nearly all its weight is in two tables."""
+    scoring = quantise_vocabulary(files["unembed"]["table"], _final_vectors("pocket", files))
+    # Stored column by column, the columns that `left` holds are long runs of one byte, which gzip removes.
+    scoring = scoring._replace(codes=np.asfortranarray(scoring.codes), left=np.asfortranarray(scoring.left))
     return {
         **{file: tensors for file, tensors in files.items() if "table" not in tensors},
         **_parts("embed", quantise(files["embed"]["table"], groups=4)),
-        **_parts("unembed", quantise_vocabulary(files["unembed"]["table"], _final_vectors("pocket", files))),
+        **_parts("unembed", scoring),
     }
 
 

@@ -37,7 +37,8 @@ class Weights:
 
     def add(self, file: str, stored: Arrays) -> None:
         arrays: dict[str, NDArray[Any]] = {
-            name: a.astype(np.float32) if a.dtype == np.float16 else a for name, a in stored.items()
+            name: a.astype(np.float32 if a.dtype == np.float16 else a.dtype, order="C", copy=False)
+            for name, a in stored.items()
         }
         if self._widen:
             for name in [name.removesuffix(".codes") for name in arrays if name.endswith(".codes")]:
