@@ -6,11 +6,12 @@ import numpy as np
 
 from instruments.kit.actions import View
 from instruments.kit.figure import Figure, key, note, panel
-from instruments.kit.heads import head_picker, shrink
+from instruments.kit.heads import head_names, head_picker, shrink, thumbnail_table
 from instruments.kit.markup import Markup
 from instruments.kit.parameters import Head, LanguageModel, Layer, Text
 from instruments.kit.sentence import looking
-from instruments.kit.square import weight_square
+from instruments.kit.square import weight_square, weight_table
+from instruments.kit.tables import Table
 from instruments.kit.words import percent, say, strong
 from instruments.model import Array, Token
 
@@ -54,6 +55,13 @@ def describe(result: Attention, query: int) -> Markup:
     )
 
 
+def tables(result: Attention) -> list[Table]:
+    return [
+        weight_table(f"Attention in layer {result.layer}, head {result.head}", result.tokens, result.weights),
+        thumbnail_table(head_names(*result.thumbnails.shape[:2]), result.tokens, result.thumbnails),
+    ]
+
+
 def draw(result: Attention, row: int = -1) -> Figure:
     rows = View("row", len(result.tokens), row)
     layers, heads = result.thumbnails.shape[:2]
@@ -71,4 +79,6 @@ def draw(result: Attention, row: int = -1) -> Figure:
             note("Each small square is one head reading the same text."),
         ),
     ]
-    return Figure(rows.says([describe(result, query) for query in range(rows.count)]), panels, [rows])
+    return Figure(
+        rows.says([describe(result, query) for query in range(rows.count)]), panels, [rows], tables(result)
+    )

@@ -12,6 +12,7 @@ from instruments.kit.markup import Child, Markup, tag
 from instruments.kit.parameters import LanguageModel, Slider, Text
 from instruments.kit.sentence import hints, lay_out, token_chip
 from instruments.kit.shapes import HALF, NARROW, dot, group, path, pixels, rect, svg, text
+from instruments.kit.tables import Table, percents, placed, rounded, significant, table
 from instruments.kit.words import percent, say, strong
 from instruments.model import Array, Edits, Model, Token
 
@@ -168,6 +169,27 @@ def sentences(result: Sink) -> list[Markup]:
     ]
 
 
+def tables(result: Sink) -> list[Table]:
+    trials, tokens = dict(zip(names(result), result.trials, strict=True)), placed(result.tokens)[1:]
+    totals = {
+        "in sight": trials.keys(),
+        "perplexity": rounded([each.perplexity for each in result.trials], 1),
+        "attention on the start token (%)": percents([each.on_start for each in result.trials]),
+    }
+    chances = {f"{name} (%)": significant(100 * np.exp(-each.surprise)) for name, each in trials.items()}
+    resting = {f"{name} (%)": percents(each.attention[1:, 0]) for name, each in trials.items()}
+    return [
+        table("Three ways to see the text", totals),
+        table(
+            "The chance given to each right token, by what is in sight", {"token (place)": tokens, **chances}
+        ),
+        table(
+            "Attention on the start token, averaged over all heads; other keys are left out",
+            {"token that looks (place)": tokens, **resting},
+        ),
+    ]
+
+
 def draw(result: Sink, sight: int = 1) -> Figure:
     sights = View("sight", len(result.trials), sight)
     cut = note(f"Only the first {LONGEST} tokens are read.") if result.left_out else None
@@ -198,4 +220,4 @@ def draw(result: Sink, sight: int = 1) -> Figure:
             key("gold", "older tokens start to drop out"),
         ),
     ]
-    return Figure(sights.says(sentences(result)), panels, [sights])
+    return Figure(sights.says(sentences(result)), panels, [sights], tables(result))

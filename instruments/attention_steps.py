@@ -13,6 +13,7 @@ from instruments.kit.markup import Child, Markup
 from instruments.kit.parameters import Head, LanguageModel, Layer, Text, Whole, last_place
 from instruments.kit.sentence import hints, lay_out, token_chip
 from instruments.kit.shapes import HALF, WIDE, dot, group, path, rect, shade, svg, text, token_text
+from instruments.kit.tables import Table, percents, placed, rounded, table
 from instruments.kit.words import counted, label, percent, say, signed, strong
 from instruments.model import Array, Token
 from instruments.model.arithmetic import softmax
@@ -194,6 +195,27 @@ def describe(result: Steps, place: int) -> Markup:
     )
 
 
+def tables(result: Steps, shown: list[int]) -> list[Table]:
+    names, size = placed(result.tokens[: result.place + 1]), range(1, len(result.query) + 1)
+    steps = {
+        "key (place)": names,
+        "dot product": rounded(result.dots),
+        "score": rounded(result.scores),
+        "share (%)": percents(result.weights),
+    }
+    keys = {f"key of {names[place]}": rounded(result.keys[place]) for place in shown}
+    values = {f"value of {names[place]}": rounded(result.values[place]) for place in shown}
+    return [
+        table(f"The query of {names[-1]} against each key", steps),
+        table(
+            "The query and the keys that are drawn", {"number": size, "query": rounded(result.query), **keys}
+        ),
+        table(
+            "The mix and the values that are drawn", {"number": size, "mix": rounded(result.blend), **values}
+        ),
+    ]
+
+
 def draw(result: Steps, row: int = -1) -> Figure:
     shown = sorted(np.argsort(-result.scores)[:ROWS].tolist())
     rows = View("row", len(shown), row if 0 <= row < len(shown) else int(result.scores[shown].argmax()))
@@ -232,4 +254,6 @@ def draw(result: Steps, row: int = -1) -> Figure:
             key("bar", "the part that is taken"),
         ),
     ]
-    return Figure(rows.says([describe(result, place) for place in shown]), panels, [rows])
+    return Figure(
+        rows.says([describe(result, place) for place in shown]), panels, [rows], tables(result, shown)
+    )

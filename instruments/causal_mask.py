@@ -9,7 +9,8 @@ from instruments.kit.figure import Figure, key, panel
 from instruments.kit.markup import Markup
 from instruments.kit.parameters import Head, LanguageModel, Layer, Mask, Text
 from instruments.kit.sentence import looking
-from instruments.kit.square import square, weight_square
+from instruments.kit.square import square, square_table, weight_square, weight_table
+from instruments.kit.tables import Table, percents, placed, table
 from instruments.kit.words import counted, percent, say, signed, strong
 from instruments.model import Array, Edits, Token
 
@@ -67,6 +68,15 @@ def describe(result: Masking, query: int) -> Markup:
     return say("With the mask off, {} gives {} of its attention to the {} after it.", token, share, later)
 
 
+def tables(result: Masking) -> list[Table]:
+    ahead = {"token (place)": placed(result.tokens), "share for later tokens (%)": percents(result.ahead)}
+    return [
+        weight_table("After softmax", result.tokens, result.weights, result.mask),
+        square_table("Before softmax", result.tokens, result.scores, result.mask),
+        *([] if result.mask else [table("Peeking ahead", ahead)]),
+    ]
+
+
 def draw(result: Masking, row: int = -1) -> Figure:
     tokens, scores, masked = result.tokens, result.scores, result.mask
     rows = View("row", len(tokens), row)
@@ -91,4 +101,6 @@ def draw(result: Masking, row: int = -1) -> Figure:
             key("hatch", "set to minus infinity") if masked else key("changed", "the future"),
         ),
     ]
-    return Figure(rows.says([describe(result, query) for query in range(rows.count)]), panels, [rows])
+    return Figure(
+        rows.says([describe(result, query) for query in range(rows.count)]), panels, [rows], tables(result)
+    )

@@ -10,6 +10,7 @@ from instruments.kit.figure import Figure, key, note, panel
 from instruments.kit.markup import Child, Markup
 from instruments.kit.parameters import Choice, Whole
 from instruments.kit.shapes import HALF, group, path, rect, shade, svg, text
+from instruments.kit.tables import Table, facts, percents, table
 from instruments.kit.words import counted, percent, say, strong
 
 TITLE = "Count the cost"
@@ -212,6 +213,26 @@ def cautions(result: Cost) -> list[Markup]:
     return [note(strong(fault)) for fault, found in faults.items() if found]
 
 
+def tables(result: Cost) -> list[Table]:
+    counts = [*result.parts, result.parameters]
+    parts = {
+        "part": ["attention", "feed-forward", "lookup tables", "in all"],
+        "parameters": counts,
+        "share (%)": percents([count / result.parameters for count in counts]),
+    }
+    size = {"blocks": result.layers, "width": result.width, "heads": result.heads, "tokens": result.context}
+    costs = {
+        "cells scored by one head": result.cells,
+        "cells scored by all heads": result.all_cells,
+        "hops from first token to last": result.hops,
+        "memory for parameters (bytes)": result.model_bytes,
+        "memory for keys and values (bytes)": result.cache_bytes,
+        "sums in the grids": result.token_work,
+        "sums in the squares": result.pair_work,
+    }
+    return [table("The model’s parameters", parts), facts("Reading one text", size | costs)]
+
+
 def draw(result: Cost) -> Figure:
     work = result.token_work + result.pair_work
     readout = say(
@@ -229,4 +250,4 @@ def draw(result: Cost) -> Figure:
     ]
     if not result.places:
         panels.reverse()  # with no limit on the text, its length is the subject, so a phone shows it first
-    return Figure(readout, panels)
+    return Figure(readout, panels, tables=tables(result))

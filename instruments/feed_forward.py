@@ -8,12 +8,13 @@ import numpy as np
 from instruments.kit.actions import View, sets
 from instruments.kit.charts import Scale, line
 from instruments.kit.figure import Figure, both_widths, key, note, panel
-from instruments.kit.forecasts import Comparison, compare, forecast_bars, outcome
+from instruments.kit.forecasts import Comparison, compare, forecast_bars, forecast_table, outcome
 from instruments.kit.markup import Child, Markup
 from instruments.kit.parameters import Choice, LanguageModel, Layer, Sweep, Text
 from instruments.kit.sentence import hints, lay_out, token_chip
 from instruments.kit.shapes import HALF, dot, group, path, pixels, rect, svg, text, token_text
-from instruments.kit.tower import part, sweep_legend, tower
+from instruments.kit.tables import Table, placed, rounded, table
+from instruments.kit.tower import part, sweep_legend, tower, tower_table
 from instruments.kit.words import label, say, signed, strong
 from instruments.model import Array, Edits, Model, Token
 from instruments.model.arithmetic import gelu, layer_norm, linear
@@ -157,6 +158,29 @@ def along_text(tokens: list[Token], inside: Inside, chosen: View, width: float) 
     return svg(width, spots[-1].y + 32, "How hard the chosen neuron fires on each token", chips)
 
 
+def neuron_tables(tokens: list[Token], inside: Inside) -> list[Table]:
+    pushes = zip(*(neuron.pushes for neuron in inside.neurons), strict=True)
+    neurons = {
+        "neuron": [neuron.number for neuron in inside.neurons],
+        "listed because it": ["helps the favourite"] * LISTED + ["is loud"] * LISTED,
+        "firing on the last token": rounded([neuron.firing[-1] for neuron in inside.neurons]),
+        **{f"pushes for, choice {rank}": each for rank, each in enumerate(pushes, 1)},
+    }
+    firing = {f"neuron {neuron.number}": rounded(neuron.firing) for neuron in inside.neurons}
+    steps = {
+        "vector": ["read", "widened", "bent", "narrowed"],
+        "numbers": [len(step) for step in inside.steps],
+        "above zero": [(step > 0).sum() for step in inside.steps],
+        "lowest": rounded([step.min() for step in inside.steps]),
+        "highest": rounded([step.max() for step in inside.steps]),
+    }
+    return [
+        table("Some neurons, and the tokens that each pushes for (· is a space)", neurons),
+        table("How hard they fire on each token", {"token (place)": placed(tokens), **firing}),
+        table("Widen, bend, narrow: a summary of the last token’s four vectors", steps),
+    ]
+
+
 def watching(result: FeedForward, inside: Inside, neuron: int) -> Figure:
     chosen = View("neuron", len(inside.neurons), neuron)
     sentence = "In layer {}, {} of {} neurons fire. Neuron {} pushes for {} and {}."
@@ -180,7 +204,7 @@ def watching(result: FeedForward, inside: Inside, neuron: int) -> Figure:
             full=True,
         ),
     ]
-    return Figure(readout, panels, [chosen])
+    return Figure(readout, panels, [chosen], neuron_tables(result.tokens, inside))
 
 
 def draw(result: FeedForward, neuron: int = 0) -> Figure:
@@ -201,7 +225,8 @@ def draw(result: FeedForward, neuron: int = 0) -> Figure:
     legend = sweep_legend(result.alone, result.favourite.token, "Silence each in turn")
     first, last = result.silenced[0], result.silenced[-1]
     edit = f"feed-forward layer{'s' * (last > first)} {first}{f' to {last}' if last > first else ''} silenced"
-    return Figure(
-        outcome(result, edit),
-        [panel("Tap a layer to silence it", picture, legend), forecast_bars(result, edit)],
+    panels = [panel("Tap a layer to silence it", picture, legend), forecast_bars(result, edit)]
+    layers = tower_table(
+        "layer", "silenced", result.layers, result.silenced, result.alone, result.favourite.token
     )
+    return Figure(outcome(result, edit), panels, tables=[forecast_table(result, edit), layers])

@@ -12,6 +12,7 @@ from instruments.kit.figure import Figure, key, note, panel
 from instruments.kit.markup import Child, Markup
 from instruments.kit.parameters import Seed, Slider, Switch
 from instruments.kit.shapes import HALF, dot, group, path, rect, svg, text
+from instruments.kit.tables import Table, significant, table
 from instruments.kit.words import counted, say, strong
 from instruments.model import Array
 
@@ -140,6 +141,15 @@ def dot_at(x: float, y: float, hue: str, passed: View, step: int) -> Markup:
     return group(dot(x, y, 7, "bar gold"), dot(x, y, 4, f"bar {hue}"), passed.only(step))
 
 
+def tables(result: Highway) -> list[Table]:
+    sizes = {
+        "blocks passed": range(len(result.plain)),
+        "size with no stream": significant(result.plain),
+        "size with a stream": significant(result.residual),
+    }
+    return [table("The message on its way down, starting at size 1", sizes)]
+
+
 def draw(result: Highway, passed: int = -1) -> Figure:
     steps = View("passed", len(result.plain), passed)
     sentences = [say("At the top, the same message sets off down both towers.")] + [
@@ -166,4 +176,4 @@ def draw(result: Highway, passed: int = -1) -> Figure:
             note("Each grid line stands for 1,000 times the one below."),
         ),
     ]
-    return Figure(steps.says(sentences), panels, [steps])
+    return Figure(steps.says(sentences), panels, [steps], tables(result))

@@ -4,14 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from instruments.kit.actions import button, sets, toggles
-from instruments.kit.figure import Figure, key, note, panel
-from instruments.kit.forecasts import Comparison, compare, forecast_bars, outcome
-from instruments.kit.heads import head_grid
+from instruments.kit.actions import toggles
+from instruments.kit.figure import Figure, key, panel, sweep_button
+from instruments.kit.forecasts import Comparison, compare, forecast_bars, forecast_table, outcome
+from instruments.kit.heads import head_grid, head_names
 from instruments.kit.markup import Markup
 from instruments.kit.parameters import Heads, LanguageModel, Sweep, Text
 from instruments.kit.shapes import group, rect, shade, text
-from instruments.kit.words import listed, say, signed
+from instruments.kit.tables import Table, percents, table
+from instruments.kit.words import label, listed, say, signed
 from instruments.model import Array, Edits
 
 TITLE = "Switch heads off"
@@ -25,7 +26,6 @@ PRESETS = {
         "sweep": True,
     },
 }
-OFFER = "Switch off each in turn"
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,21 @@ def head_ablation(
     return Ablation(**vars(result), off=off, shape=shape, alone=alone)
 
 
+def head_table(result: Ablation) -> Table:
+    alone, favourite = result.alone, result.favourite
+    columns = {
+        "layer and head": head_names(*result.shape),
+        "off": [head in result.off for head in np.ndindex(result.shape)],
+    }
+    if alone is None:
+        return table("Each head", columns)
+    effects = {
+        f"chance of “{label(favourite.token)}” with only this one off (%)": percents(alone.ravel()),
+        "change (points)": percents(alone.ravel() - favourite.before),
+    }
+    return table("Each head", {**columns, **effects})
+
+
 def draw(result: Ablation) -> Figure:
     change = np.zeros(result.shape) if result.alone is None else result.alone - result.favourite.before
     strongest = max(np.abs(change).max(), 0.1)
@@ -66,7 +81,7 @@ def draw(result: Ablation) -> Figure:
         )
 
     if result.alone is None:
-        legend = note(button(OFFER, sets(OFFER, sweep=True)))
+        legend = sweep_button("Switch off each in turn")
     else:
         legend = key("scale", say("change in {}’s chance, with just that head off", result.favourite.token))
     edit = f"{listed('head', [f'{layer}.{head}' for layer, head in result.off])} off" if result.off else None
@@ -74,4 +89,4 @@ def draw(result: Ablation) -> Figure:
         panel("Tap a head to switch it off", head_grid(*result.shape, switch), legend),
         forecast_bars(result, edit),
     ]
-    return Figure(outcome(result, edit), panels)
+    return Figure(outcome(result, edit), panels, tables=[forecast_table(result, edit), head_table(result)])

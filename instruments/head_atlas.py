@@ -6,11 +6,13 @@ import numpy as np
 
 from instruments.kit.actions import View, sets
 from instruments.kit.figure import Figure, both_widths, key, note, panel
-from instruments.kit.heads import head_grid, shrink
+from instruments.kit.heads import head_grid, head_names, shrink
 from instruments.kit.jobs import Cells, Jobs, job_score, jobs
 from instruments.kit.markup import Attributes, Child, Markup, tag
 from instruments.kit.parameters import Head, LanguageModel, Layer, Text
 from instruments.kit.shapes import HALF, NARROW, dot, group, path, pixels, rect, svg, text, token_text
+from instruments.kit.square import weight_table
+from instruments.kit.tables import Table, percents, table
 from instruments.kit.words import percent, say, strong
 from instruments.model import Array, Token
 
@@ -164,6 +166,26 @@ def describe(result: Atlas, job: int) -> Markup:
     return say("{} Head {}.{} gives {}.", winner, result.layer, result.head, its_score)
 
 
+def tables(result: Atlas) -> list[Table]:
+    scores = {
+        f"share for {target} (%)": percents(its.ravel()) if best else None
+        for target, its, best in zip(TARGETS, result.scores, result.best, strict=True)
+    }
+    ranks = {
+        f"rank at {name.lower()}": [
+            best.index(head) + 1 if head in best else None for head in np.ndindex(result.scores.shape[1:])
+        ]
+        for name, best in zip(NAMES, result.best, strict=True)
+        if best
+    }
+    heads = {"layer and head": head_names(*result.scores.shape[1:]), **scores, **ranks}
+    return [
+        weight_table(f"Head {result.layer}.{result.head}", result.tokens, result.weights),
+        weight_table(f"Layer {result.layer}, blended", result.tokens, result.averaged),
+        table("Every head, at each job that this text can test, with the best five ranked", heads),
+    ]
+
+
 def draw(result: Atlas, job: int = 0) -> Figure:
     chosen = View("job", len(NAMES), job)
     legend = key("scale", "0 to 100 points"), note("Each square is one head reading the text.")
@@ -181,4 +203,9 @@ def draw(result: Atlas, job: int = 0) -> Figure:
         panel(f"Tap any of the {result.scores[0].size} heads", atlas(result, chosen), *legend),
         tag("div", results),
     ]
-    return Figure(chosen.says([describe(result, each) for each in range(chosen.count)]), panels, [chosen])
+    return Figure(
+        chosen.says([describe(result, each) for each in range(chosen.count)]),
+        panels,
+        [chosen],
+        tables(result),
+    )

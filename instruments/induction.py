@@ -8,12 +8,14 @@ import numpy as np
 from instruments.kit.actions import View, sets
 from instruments.kit.charts import token_bar
 from instruments.kit.figure import Figure, key, note, panel
-from instruments.kit.forecasts import Guess, likeliest
+from instruments.kit.forecasts import Guess, guess_columns, likeliest
 from instruments.kit.jobs import job_score, jobs
 from instruments.kit.markup import Child, Markup, join
 from instruments.kit.parameters import LanguageModel, Switch, Text
 from instruments.kit.sentence import hints
 from instruments.kit.shapes import HALF, group, path, rect, shade, svg, text, token_text
+from instruments.kit.square import weight_table
+from instruments.kit.tables import Table, placed, table
 from instruments.kit.words import label, percent, say, strong
 from instruments.model import Array, Edits, Model, Token
 from instruments.model.arithmetic import softmax
@@ -208,6 +210,25 @@ def describe(result: Circuit, row: int) -> Markup:
     return join(opening, say(" head {} gives {} to {}.", reader, share, result.tokens[target]), guess)
 
 
+def tables(result: Circuit) -> list[Table]:
+    heads = zip(
+        ("Previous-token", "Induction"),
+        names(result),
+        result.on,
+        (result.writing, result.reading),
+        strict=True,
+    )
+    squares = [
+        weight_table(f"{job} head {name}", result.tokens, weights) for job, name, on, weights in heads if on
+    ]
+    tokens = placed(result.tokens)
+    forecasts = {
+        "after token (place)": [tokens[place] for place in result.places],
+        **guess_columns(result.guesses),
+    }
+    return [*squares, table("The forecast after each token that is drawn (· is a space)", forecasts)]
+
+
 def draw(result: Circuit, row: int = -1) -> Figure:
     rows = View("row", len(result.places), row)
     legend = [key("key", "one step back"), key("bar", "induction"), note("Thicker is more attention.")]
@@ -218,4 +239,6 @@ def draw(result: Circuit, row: int = -1) -> Figure:
         panel("Tap a token", ladder(result, rows), *legend, tools=rows.player("token")),
         panel("Tap a head to switch it off", stages(result, rows), dots, *hints(result.tokens)),
     ]
-    return Figure(rows.says([describe(result, each) for each in range(rows.count)]), panels, [rows])
+    return Figure(
+        rows.says([describe(result, each) for each in range(rows.count)]), panels, [rows], tables(result)
+    )

@@ -6,11 +6,12 @@ from instruments.kit.actions import View
 from instruments.kit.charts import Scale, axes, line, token_bar
 from instruments.kit.figure import Figure, key, panel
 from instruments.kit.forecasts import likeliest
-from instruments.kit.lens import Reading, ladder, read_stream
+from instruments.kit.lens import Reading, ladder, lens_table, read_stream
 from instruments.kit.markup import Child, Markup, join
 from instruments.kit.parameters import Blocks, LanguageModel, Text
 from instruments.kit.sentence import hints
 from instruments.kit.shapes import HALF, dot, group, path, svg, text
+from instruments.kit.tables import Table, percents, table
 from instruments.kit.words import label, percent, say, strong
 from instruments.model import Edits, Token
 
@@ -75,6 +76,18 @@ def describe(result: Lens, layer: int) -> Markup:
     return join(leads, say(" The whole model’s pick, {}, has {}.", result.favourite, percent(reading.chance)))
 
 
+def tables(result: Lens) -> list[Table]:
+    chances = {
+        "after block": range(len(result.whole)),
+        "in the whole model (%)": percents(result.whole, 2),
+        "after your cuts (%)": percents([each.chance for each in result.readings], 2) if result.cut else None,
+    }
+    return [
+        lens_table(result.readings, result.cut, choices=6),
+        table(f"The chance of “{label(result.favourite)}”", chances),
+    ]
+
+
 def draw(result: Lens, block: int = -1) -> Figure:
     blocks = View("block", len(result.readings), block)
     panels = [
@@ -93,4 +106,9 @@ def draw(result: Lens, block: int = -1) -> Figure:
             key("changed", "after your cuts") if result.cut else None,
         ),
     ]
-    return Figure(blocks.says([describe(result, layer) for layer in range(blocks.count)]), panels, [blocks])
+    return Figure(
+        blocks.says([describe(result, layer) for layer in range(blocks.count)]),
+        panels,
+        [blocks],
+        tables(result),
+    )

@@ -4,12 +4,13 @@ import math
 from dataclasses import dataclass
 from typing import Annotated
 
-from instruments.kit.actions import button, sets
+from instruments.kit.actions import sets
 from instruments.kit.charts import Scale, axes, line
-from instruments.kit.figure import Figure, key, note, panel
+from instruments.kit.figure import Figure, key, note, panel, sweep_button
 from instruments.kit.markup import Child, Markup
 from instruments.kit.parameters import Choice, LanguageModel, OnRequest, Whole, Words
 from instruments.kit.shapes import HALF, LETTER, dot, group, path, rect, svg, text
+from instruments.kit.tables import Table, percents, table
 from instruments.kit.words import columns, percent, say, strong
 from instruments.model import Model, Token
 
@@ -149,6 +150,16 @@ def curve(result: Recall) -> Markup:
     return svg(HALF, 340, "The chance of the answer, by the fact’s place", drawn)
 
 
+def tables(result: Recall) -> list[Table]:
+    known = dict(enumerate(result.by_place or [], 1)) | {result.place: result.chance}
+    chances = {
+        "place of the fact": [*known, "left out"],
+        "chance (%)": percents([*known.values(), result.untold], 2),
+    }
+    passage = {"place": [*range(1, PLACES + 1), "cue"], "sentence": [*result.passage, result.cue]}
+    return [table(f"The chance of “{result.answer}”", chances), table("The passage", passage)]
+
+
 def draw(result: Recall) -> Figure:
     readout = say(
         "With the fact in place {} of {}, {} gets {}. With no fact, it gets {}.",
@@ -160,7 +171,7 @@ def draw(result: Recall) -> Figure:
     )
     if result.by_place:
         readout = say("{} The best place gives {}.", readout, percent(max(result.by_place)))
-    more = None if result.by_place else note(button("Try every place", sets("Try every place", sweep=True)))
+    more = None if result.by_place else sweep_button("Try every place")
     size = note(f"The model reads all {result.length} tokens, then guesses the “?”.")
     panels = [
         panel("Tap a line to move the fact", stack(result), key("gold", "the fact"), size),
@@ -172,4 +183,4 @@ def draw(result: Recall) -> Figure:
             more,
         ),
     ]
-    return Figure(readout, panels)
+    return Figure(readout, panels, tables=tables(result))

@@ -23,6 +23,7 @@ from instruments.kit.parameters import (
 )
 from instruments.kit.sentence import hints, lay_out, token_chip
 from instruments.kit.shapes import HALF, dot, group, path, rect, shade, svg, text, token_text
+from instruments.kit.tables import NEXT, Table, percents, placed, rounded, significant, table
 from instruments.kit.words import counted, label, percent, say, signed, strong
 from instruments.kit.written import NOTHING, Numbers, Written, spelt
 from instruments.model import Array, Token
@@ -224,6 +225,22 @@ def outcome(result: Writing) -> Markup:
     return join(ahead, f" The dice choose from {counted(result.in_play, 'token')}.")
 
 
+def tables(result: Writing) -> list[Table]:
+    own, odds = ([getattr(c, name) for c in result.candidates] for name in ("probability", "odds"))
+    candidates = {
+        NEXT: [*(c.token for c in result.candidates), f"the other {result.vocabulary - SHOWN:,}"],
+        "score": [*rounded([c.score for c in result.candidates]), None],
+        "the model’s own chance (%)": percents([*own, max(0, 1 - sum(own))], 2),
+        "with your settings (%)": percents([*odds, max(0, 1 - sum(odds))], 2),
+    }
+    so_far = {
+        "token (place)": placed([*result.tokens, *(guess.token for guess in result.added)]),
+        "chance, if it was written here (%)": [None] * len(result.tokens)
+        + significant(100 * guess.probability for guess in result.added),
+    }
+    return [table("The likeliest next tokens", candidates), table("The text so far", so_far)]
+
+
 def draw(result: Writing) -> Figure:
     ids, fresh = result.written.ids, (result.seed + result.rolled) % 1000  # an undone roll falls anew
     forward = {} if result.stopped else {"Roll once": 1, f"Roll {BURST}": BURST}
@@ -245,4 +262,4 @@ def draw(result: Writing) -> Figure:
         panel("Tap a token to write it", shortlist(result), *legend),
         panel("Or leave it to the dice", ring(result), warning),
     ]
-    return Figure(outcome(result), panels)
+    return Figure(outcome(result), panels, tables=tables(result))

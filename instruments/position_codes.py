@@ -11,6 +11,8 @@ from instruments.kit.figure import Figure, note, panel
 from instruments.kit.markup import Child, Markup
 from instruments.kit.parameters import Models, Slider
 from instruments.kit.shapes import HALF, dot, group, path, rect, svg, text
+from instruments.kit.tables import Table, rounded, table
+from instruments.kit.vectors import unit_rows
 from instruments.kit.words import say, signed, strong
 from instruments.model import Array, Model
 
@@ -44,7 +46,7 @@ def sinusoids(places: int, width: int) -> Array:
 
 
 def codes(table: Array, numbers: list[int], place: int) -> Codes:
-    directions = table / np.linalg.norm(table, axis=1, keepdims=True)  # [place, width]
+    directions = unit_rows(table)  # [place, width]
     return Codes(numbers, table[:, numbers].T, (directions * directions[place]).sum(axis=1))
 
 
@@ -111,6 +113,15 @@ def picture(table: Codes, place: int, name: str) -> Markup:
     )
 
 
+def code_table(title: str, code: Codes, place: int) -> Table:
+    columns = {
+        "place": range(len(code.likeness)),
+        f"likeness to place {place}": rounded(code.likeness),
+        **{f"number {n}": rounded(thread) for n, thread in zip(code.numbers, code.threads, strict=True)},
+    }
+    return table(title, columns)
+
+
 def draw(result: Positions) -> Figure:
     place, likeness = result.place, result.learned.likeness
     near, far = (place + gap if place + gap < len(likeness) else place - gap for gap in (NEAR, FAR))
@@ -134,4 +145,8 @@ def draw(result: Positions) -> Figure:
             note(f"The {THREADS} numbers that change most. Likeness uses all {result.width}."),
         ),
     ]
-    return Figure(readout, panels)
+    tables = [
+        code_table("The waves", result.waves, place),
+        code_table("GPT-2’s table", result.learned, place),
+    ]
+    return Figure(readout, panels, tables=tables)

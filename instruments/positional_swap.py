@@ -11,6 +11,7 @@ from instruments.kit.markup import Attributes, Child, Markup
 from instruments.kit.parameters import LanguageModel, Mask, Switch, Text, Whole, last_layer, last_place
 from instruments.kit.sentence import Spot, hints, lay_out, token_chip
 from instruments.kit.shapes import HALF, group, path, rect, shade, svg, text
+from instruments.kit.tables import Table, percents, placed, table
 from instruments.kit.words import label, percent, say, strong
 from instruments.model import Array, Edits, Token
 
@@ -175,6 +176,20 @@ def describe(result: Swap) -> Markup:
     return say("{} {} and {}, and the vector for {} moves by {} of its length.", swap, a, b, furthest, size)
 
 
+def tables(result: Swap) -> list[Table]:
+    swapped = {result.first: result.second, result.second: result.first}
+    moves = {
+        "token (place)": placed(result.tokens),
+        "place after the swap": [swapped.get(place, place) for place in range(len(result.tokens))],
+        "its vector moves by (% of its length)": percents(result.moved),
+    }
+    blocks = {"after block": range(len(result.by_layer)), "largest move (%)": percents(result.by_layer)}
+    return [
+        table(f"Each token, after block {len(result.by_layer) - 1}", moves),
+        table("The largest move, block by block", blocks),
+    ]
+
+
 def draw(result: Swap) -> Figure:
     short = len(result.tokens) <= 14
     legend = (
@@ -195,4 +210,4 @@ def draw(result: Swap) -> Figure:
             note("Drag the gold frame to test another block."),
         ),
     ]
-    return Figure(describe(result), panels)
+    return Figure(describe(result), panels, tables=tables(result))

@@ -12,6 +12,7 @@ from instruments.kit.figure import Figure, key, note, panel
 from instruments.kit.markup import Child, Markup
 from instruments.kit.parameters import Choice, Seed, Slider
 from instruments.kit.shapes import HALF, group, path, pixels, rect, svg, text
+from instruments.kit.tables import Table, significant, table
 from instruments.kit.words import counted, percent, say, strong
 from instruments.model import Array
 
@@ -157,6 +158,20 @@ def fade_picture(result: Race) -> Markup:
     return svg(HALF, 414, "How much the first token changes each later note", drawn)
 
 
+def tables(result: Race) -> list[Table]:
+    ticks, places = range(1, max(result.recurrent + result.attention) + 1), range(1, result.length + 1)
+    busy = {
+        "tick": ticks,
+        "recurrent jobs done": [result.recurrent.count(tick) for tick in ticks],
+        "attention jobs done": [result.attention.count(tick) for tick in ticks],
+    }
+    memory = {"note after token": places, "change (the first is 1)": significant(result.influence)}
+    return [
+        table(f"The race, with {counted(result.processors, 'processor')} each", busy),
+        table("How much a nudge to token 1 changes each whole note", memory),
+    ]
+
+
 def draw(result: Race, tick: int = -1) -> Figure:
     recurrent, attention = max(result.recurrent), max(result.attention)
     clock = View("tick", max(recurrent, attention) + 1, min(recurrent, attention) if tick < 0 else tick)
@@ -179,4 +194,6 @@ def draw(result: Race, tick: int = -1) -> Figure:
         panel("Run the clock", track(result, clock), *jobs, tools=clock.player("tick")),
         panel("The recurrent network’s memory", fade_picture(result), *fade),
     ]
-    return Figure(times, panels, [clock]) if result.first == "race" else Figure(trace, panels[::-1], [clock])
+    if result.first == "race":
+        return Figure(times, panels, [clock], tables(result))
+    return Figure(trace, panels[::-1], [clock], tables(result)[::-1])

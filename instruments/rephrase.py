@@ -1,6 +1,7 @@
 """Give the model two wordings, and compare what it expects after each."""
 
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Annotated
 
 import numpy as np
@@ -12,6 +13,7 @@ from instruments.kit.markup import Child, Markup
 from instruments.kit.parameters import LanguageModel, Words
 from instruments.kit.sentence import hints, lay_out, token_chip
 from instruments.kit.shapes import HALF, group, rect, shade, svg, text, token_text
+from instruments.kit.tables import NEXT, Table, facts, percents, table
 from instruments.kit.words import label, percent, say, strong
 from instruments.model import Token
 
@@ -85,6 +87,20 @@ def wings(shifts: list[Shift], rows: View, width: float) -> Markup:
     return svg(width, 24 + len(shifts) * pitch, "The chance of each next token, after each wording", drawn)
 
 
+def tables(result: Wordings, shifts: list[Shift]) -> list[Table]:
+    chances = {
+        NEXT: [shift.token for shift in shifts],
+        "chance after A (%)": percents([shift.before for shift in shifts], 2),
+        "chance after B (%)": percents([shift.after for shift in shifts], 2),
+    }
+    a, b = zip(*zip_longest(result.tokens, result.other), strict=True)
+    return [
+        table("The likeliest next tokens", chances),
+        facts("The two forecasts, over all tokens", {"in common (%)": percents(result.overlap)}),
+        table("The wordings, in tokens (· is a space)", {"place": range(len(a)), "A": a, "B": b}),
+    ]
+
+
 def draw(result: Wordings, row: int = -1) -> Figure:
     shifts = sorted(result.shifts[:ROWS], key=lambda shift: -max(shift.before, shift.after))
     moves = [abs(shift.after - shift.before) for shift in shifts]
@@ -106,4 +122,4 @@ def draw(result: Wordings, row: int = -1) -> Figure:
         panel("B, in tokens", wording(second, first, "changed"), key("changed", "only in B"), *hints(second)),
         panel("What comes next? Tap a row", picture, overlap, full=True),
     ]
-    return Figure(rows.says(sentences), panels, [rows])
+    return Figure(rows.says(sentences), panels, [rows], tables(result, shifts))

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from instruments.kit.actions import toggles
 from instruments.kit.figure import Figure, panel
-from instruments.kit.forecasts import Comparison, compare, forecast_bars, outcome
+from instruments.kit.forecasts import Comparison, compare, forecast_bars, forecast_table, outcome
 from instruments.kit.markup import Markup
 from instruments.kit.parameters import Blocks, LanguageModel, Sweep, Text
-from instruments.kit.tower import part, sweep_legend, tower
+from instruments.kit.tower import part, sweep_legend, tower, tower_table
 from instruments.kit.words import listed
 from instruments.model import Edits
 
@@ -55,4 +55,5 @@ def draw(result: Cut) -> Figure:
     legend = sweep_legend(result.alone, result.favourite.token, "Cut each in turn")
     edit = f"{listed('block', result.cut)} cut" if result.cut else None
     panels = [panel("Tap a block to cut it", picture, legend), forecast_bars(result, edit)]
-    return Figure(outcome(result, edit), panels)
+    blocks = tower_table("block", "cut", result.layers, result.cut, result.alone, result.favourite.token)
+    return Figure(outcome(result, edit), panels, tables=[forecast_table(result, edit), blocks])

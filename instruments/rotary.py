@@ -12,6 +12,7 @@ from instruments.kit.figure import Figure, both_widths, key, note, panel
 from instruments.kit.markup import Child, Markup
 from instruments.kit.parameters import Head, Layer, Models, Slider, Text
 from instruments.kit.shapes import HALF, LETTER, dot, group, path, rect, svg, text, token_text
+from instruments.kit.tables import Table, rounded, table
 from instruments.kit.words import columns, counted, label, say, signed, strong
 from instruments.model import Array, Model, Token
 from instruments.model.arithmetic import layer_norm, linear, rotate
@@ -157,6 +158,26 @@ def describe(result: Turning, place: int) -> Markup:
     )
 
 
+def tables(result: Turning) -> list[Table]:
+    keys, gaps = np.arange(PLACES - result.gap), range(WIDEST + 1)
+    query, key = (
+        np.degrees(result.query_angles[result.gap :]),
+        np.degrees(result.key_angles[keys]),
+    )  # [place, pair]
+    slid = {
+        "key’s place": keys,
+        "query’s place": keys + result.gap,
+        "score": rounded(result.scores[keys + result.gap, keys]),
+    }
+    for pair, (a, b) in enumerate(zip(query.T, key.T, strict=True), 1):
+        angles = {"query": a % 360, "key": b % 360, "between": abs((a - b + 180) % 360 - 180)}
+        slid |= {f"pair {pair}, {name} (°)": rounded(angle, 1) for name, angle in angles.items()}
+    return [
+        table(f"The key of “{label(result.key)}” and the query of “{label(result.query)}”, slid along", slid),
+        table("The score at each gap", {"gap": gaps, "score": rounded(result.scores[gaps, 0])}),
+    ]
+
+
 def draw(result: Turning, place: int = 2) -> Figure:
     view = View("place", PLACES - result.gap, place)
     panels = [
@@ -179,4 +200,6 @@ def draw(result: Turning, place: int = 2) -> Figure:
             note("The last two tokens of the text, tried at every gap."),
         ),
     ]
-    return Figure(view.says([describe(result, each) for each in range(view.count)]), panels, [view])
+    return Figure(
+        view.says([describe(result, each) for each in range(view.count)]), panels, [view], tables(result)
+    )

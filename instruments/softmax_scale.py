@@ -10,6 +10,7 @@ from instruments.kit.figure import Figure, key, note, panel
 from instruments.kit.markup import Child, Markup
 from instruments.kit.parameters import Seed
 from instruments.kit.shapes import HALF, dot, group, rect, svg, text
+from instruments.kit.tables import Table, percents, rounded, table
 from instruments.kit.words import counted, percent, say, signed, strong
 from instruments.model import Array
 from instruments.model.arithmetic import softmax
@@ -135,6 +136,20 @@ def describe(result: Scaling, index: int) -> Markup:
     )
 
 
+def tables(result: Scaling) -> list[Table]:
+    ways = {"not divided": result.raw, "divided": result.divided}
+    typical, rolls = {"numbers in a list": result.widths}, []
+    for name, way in ways.items():
+        typical |= {
+            f"biggest share, {name} (%)": percents(way.biggest),
+            f"gradient, {name}": rounded(way.gradient, 4),
+        }
+        scores = {f"key {n}’s score": rounded(each) for n, each in enumerate(way.scores.T, 1)}
+        weights = {f"key {n}’s share (%)": percents(each) for n, each in enumerate(way.weights.T, 1)}
+        rolls.append(table(f"One roll, {name}", {"numbers in a list": result.widths, **scores, **weights}))
+    return [table(f"Typical of {result.rolls} rolls", typical), *rolls]
+
+
 def draw(result: Scaling, doublings: int = 6) -> Figure:
     view = View("doublings", len(result.widths), doublings)
     panels = [
@@ -151,4 +166,6 @@ def draw(result: Scaling, doublings: int = 6) -> Figure:
             key("bar", "divided"),
         ),
     ]
-    return Figure(view.says([describe(result, index) for index in range(view.count)]), panels, [view])
+    return Figure(
+        view.says([describe(result, index) for index in range(view.count)]), panels, [view], tables(result)
+    )

@@ -13,6 +13,9 @@ from instruments.kit.media import Picture, Pictures, Sound, Sounds
 from instruments.kit.parameters import BadInputError, Models, Words
 from instruments.kit.sentence import lay_out, token_chip
 from instruments.kit.shapes import HALF, group, path, photo, pixels, rect, svg, text
+from instruments.kit.square import TABLED
+from instruments.kit.tables import Table, grid, placed, rounded, table
+from instruments.kit.vectors import unit_rows
 from instruments.kit.words import chip, counted, label, say, signed, strong
 from instruments.model import DESIGNS, Array, Listener, PictureEncoder, Run, TextEncoder, Token
 from instruments.model.arithmetic import dot
@@ -60,8 +63,7 @@ class Sensed:
 
 def likeness(vectors: Array) -> Array:
     """The cosine of each pair, once what all share is taken away: [token, width] -> [token, token]."""
-    own = vectors - vectors.mean(axis=0)
-    own = own / np.maximum(np.linalg.norm(own, axis=1, keepdims=True), 1e-12)
+    own = unit_rows(vectors - vectors.mean(axis=0))
     return dot(own, own)
 
 
@@ -217,6 +219,25 @@ def findings(result: Sensed, names: list[Markup], tokens: View, steps: View) -> 
     return [tag("span", sentence, steps.only(step)) for step, sentence in enumerate(sentences)]
 
 
+def tables(result: Sensed) -> list[Table]:
+    names = placed(result.source) if isinstance(result.source, list) else result.names
+    obvious = "repeats" if result.model == "minilm" else "those close by"
+    columns = {"token": names}
+    for when, alike, matches in (
+        ("before", result.before, result.early_matches),
+        ("after", result.after, result.matches),
+    ):
+        columns[f"most like, {when} the blocks"] = [names[match] for match in matches]
+        columns[f"likeness {when} (−1 to 1)"] = rounded(alike[range(len(names)), matches])
+    found = [table(f"Each token’s best match, not counting {obvious}; other pairs are left out", columns)]
+    if len(names) <= TABLED:
+        for when, alike in ("before", result.before), ("after", result.after):
+            found.append(
+                grid(f"The likeness of every pair, {when} the blocks", "token", names, names, rounded(alike))
+            )
+    return found
+
+
 def draw(result: Sensed, token: int = -1, step: int = 2) -> Figure:
     count, source = len(result.names), result.source
     tokens, steps = (
@@ -247,4 +268,4 @@ def draw(result: Sensed, token: int = -1, step: int = 2) -> Figure:
         panel("Tap a token", picture, *legend, tools=tag("div", stops, class_="player")),
         panel("The three steps", journey(result, tokens, steps), glimpse),
     ]
-    return Figure(readout, panels, [tokens, steps])
+    return Figure(readout, panels, [tokens, steps], tables(result))

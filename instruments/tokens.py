@@ -13,6 +13,7 @@ from instruments.kit.markup import Child, Markup, tag
 from instruments.kit.parameters import LanguageModel, Text, Whole, last_place
 from instruments.kit.sentence import lay_out, token_chip
 from instruments.kit.shapes import HALF, rect, svg, text, token_text
+from instruments.kit.tables import Table, rounded, table
 from instruments.kit.words import counted, label, say, signed, strong
 from instruments.model import Array, Model, Token
 from instruments.model.arithmetic import dot
@@ -122,6 +123,22 @@ def neighbours_picture(result: Split) -> Markup:
     return svg(HALF, top + len(rows) * pitch + 4, "The tokens whose vectors are most alike", drawn)
 
 
+def tables(result: Split) -> list[Table]:
+    name, near = label(result.tokens[result.place]), result.neighbours
+    split = {"place": range(len(result.ids)), "token (· is a space)": result.tokens, "id": result.ids}
+    alike = {
+        "token (· is a space)": [each.token for each in near],
+        "id": [each.id for each in near],
+        "likeness (1 is a perfect match)": rounded([each.cosine for each in near], 3),
+    }
+    vector = {"number": range(1, len(result.vector) + 1), "value": rounded(result.vector, 3)}
+    return [
+        table("The text as tokens", split),
+        table(f"The tokens most like “{name}”", alike),
+        table(f"The vector of “{name}”", vector),
+    ]
+
+
 def draw(result: Split) -> Figure:
     token, nearest = result.tokens[result.place], result.neighbours[0].token
     twins = label(token) == label(nearest)  # they differ only by a space, so it has to show
@@ -152,4 +169,4 @@ def draw(result: Split) -> Figure:
             key("bar gold", "one bar for each number: up is plus, down is minus"),
         ),
     ]
-    return Figure(readout, panels)
+    return Figure(readout, panels, tables=tables(result))

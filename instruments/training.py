@@ -15,6 +15,7 @@ from instruments.kit.figure import Figure, key, note, panel
 from instruments.kit.markup import Child, Markup, tag
 from instruments.kit.parameters import Choice, Seed, Text
 from instruments.kit.shapes import HALF, LETTER, dot, group, path, rect, svg, text, token_text
+from instruments.kit.tables import Table, grid, percents, placed, rounded, table
 from instruments.kit.words import columns, label, percent, say, strong
 from instruments.model import Array, Token
 from instruments.model.learning import Batch, Tables, descend, forward, noise, surprise, write
@@ -206,6 +207,40 @@ def verdict(result: Training, saved: Checkpoint) -> Markup:
     )
 
 
+def tables(result: Training) -> list[Table]:
+    saved, example = result.checkpoints, result.examples[0]
+    scores = {
+        "practice": [each.practice for each in saved],
+        "test": [each.test for each in saved if each.test],
+    }
+    curve: dict[str, Sequence[object]] = {"step": SAVED}
+    for name, marks in scores.items():
+        if marks:
+            curve[f"{name} loss"] = rounded([mark.loss for mark in marks], 3)
+            curve[f"{name}, first choice right (%)"] = percents([mark.right for mark in marks])
+    for n, each in enumerate(result.examples):
+        prompt = each[0] if result.task == "text" else each[:-WORD]
+        curve[f"sample {n + 1}, after “{visible(prompt)}”"] = [
+            visible(one.samples[n]).replace("\xa0", " ") for one in saved
+        ]
+    names = placed([Token.of(0, character) for character in example])
+    right = [f"chance (%) of {name}" for name in names[-len(saved[0].chances) :]]
+    looks = [[f"{names[row.argmax()]}: {percent(row.max())}" for row in each.attention] for each in saved]
+    return [
+        table(f"The loss as it learns; blind guessing gives {result.blind:.2f}", curve),
+        grid(
+            "The chance of each right answer",
+            "step",
+            SAVED,
+            right,
+            percents([each.chances for each in saved]),
+        ),
+        grid(
+            "Where each character looks most; smaller shares are left out", "step", SAVED, names[:-1], looks
+        ),
+    ]
+
+
 def draw(result: Training, checkpoint: int = -1) -> Figure:
     view = View("checkpoint", len(SAVED), checkpoint)
     tested = result.checkpoints[0].test is not None
@@ -224,4 +259,6 @@ def draw(result: Training, checkpoint: int = -1) -> Figure:
     ]
     if result.task != "text":
         panels.reverse()  # the stripe is the point of a game, and a phone shows one panel at a time
-    return Figure(view.says([verdict(result, saved) for saved in result.checkpoints]), panels, [view])
+    return Figure(
+        view.says([verdict(result, saved) for saved in result.checkpoints]), panels, [view], tables(result)
+    )

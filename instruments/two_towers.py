@@ -14,6 +14,7 @@ from instruments.kit.media import Sound, Sounds
 from instruments.kit.parameters import Choice, Models
 from instruments.kit.sentence import Spot, lay_out, token_chip
 from instruments.kit.shapes import HALF, NARROW, group, path, pixels, rect, shape, svg, text, token_text
+from instruments.kit.tables import Table, percents, placed, rounded, table
 from instruments.kit.words import label, percent, say, strong
 from instruments.model import Array, Token
 from instruments.model.spectrogram import RATE
@@ -29,6 +30,7 @@ PRESETS = {
 }
 BREAD = Sound("bread")
 TICK = FRAME / RATE  # seconds in a frame
+SLICE = 0.2  # seconds in a row of the table
 TALL = 292  # the height of the two half panels
 
 
@@ -212,6 +214,26 @@ def outcome(result: Heard, place: int) -> Markup:
     )
 
 
+def tables(result: Heard) -> list[Table]:
+    names, starts = placed(result.tokens), np.arange(0, result.frames, round(SLICE / TICK))
+    written = {
+        "token (place)": names,
+        "chance (%)": percents(result.chances),
+        "half of its attention is from (s)": rounded(result.stretches[:, 0]),
+        "to (s)": rounded(result.stretches[:, 1]),
+    }
+    shares = np.add.reduceat(result.looks, starts, axis=1) / result.looks.sum(axis=1, keepdims=True)
+    slices = {
+        "from (s)": rounded(starts * TICK),
+        "peak loudness (0 to 1)": rounded(np.maximum.reduceat(result.loudness, starts)),
+        **{f"share (%) from {name}": row for name, row in zip(names, percents(shares), strict=True)},
+    }
+    return [
+        table("The tokens that it wrote", written),
+        table(f"Each token’s attention to the sound, in slices of {SLICE} s", slices),
+    ]
+
+
 def draw(result: Heard, token: int = 3) -> Figure:
     steps = View("token", len(result.tokens), token)
     changed = "" if result.played == "forwards" else f", but {result.played}"
@@ -233,4 +255,6 @@ def draw(result: Heard, token: int = 3) -> Figure:
             key("scale", "darker is more attention, within each row"),
         ),
     ]
-    return Figure(steps.says([outcome(result, place) for place in range(steps.count)]), panels, [steps])
+    return Figure(
+        steps.says([outcome(result, place) for place in range(steps.count)]), panels, [steps], tables(result)
+    )

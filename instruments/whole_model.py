@@ -15,7 +15,9 @@ from instruments.kit.markup import Markup
 from instruments.kit.parameters import LanguageModel, Switch, Text, Whole, last_layer
 from instruments.kit.sentence import hints
 from instruments.kit.shapes import group, pixels, text
+from instruments.kit.square import TABLED
 from instruments.kit.stages import WIDTH, Stage, cards, number_rows, tiles
+from instruments.kit.tables import NEXT, Table, grid, percents, placed, rounded, table
 from instruments.kit.words import counted, percent, say, strong
 from instruments.model import Array, Edits, Run, Token
 
@@ -233,6 +235,45 @@ def coming_out(result: Journey) -> list[Stage]:
     ]
 
 
+def looks_table(result: Journey) -> Table:
+    names, kept = (
+        placed(result.tokens),
+        np.sort(np.argsort(-result.looks.max(axis=0), kind="stable")[:TABLED]),
+    )
+    columns = {
+        "token (place)": [names[place] for place in kept],
+        "id": [result.tokens[place].id for place in kept],
+        **{f"head {head} (%)": shares for head, shares in enumerate(percents(result.looks[:, kept]))},
+    }
+    some = f"; only the {TABLED} tokens that get most" if len(kept) < len(names) else ""
+    return table(f"Where the last token looks in block {result.layer}{some}", columns)
+
+
+def guess_table(result: Journey) -> Table:
+    rows = {f"choice {rank}": guess for rank, guess in enumerate(result.after, 1)}
+    rows |= {"the whole model’s first choice": result.before[0]} if result.cut else {}
+    rows |= {f"best guess after block {layer}": guess for layer, guess in enumerate(result.guesses)}
+    columns = {
+        "guess": rows.keys(),
+        NEXT: [guess.token for guess in rows.values()],
+        "chance (%)": percents([guess.probability for guess in rows.values()], 2),
+    }
+    return table("The forecast, and the guesses on the way to it", columns)
+
+
+def vector_table(result: Journey) -> Table:
+    vectors = {
+        "token": result.looked_up,
+        "place": result.embedded - result.looked_up,
+        "token + place": result.embedded,
+        f"from block {result.layer}’s heads": result.moved,
+        f"from block {result.layer}’s neurons": result.worked,
+    }
+    title = f"The last token’s vectors: the first 4 of {len(result.embedded)} numbers"
+    firsts = rounded([vector[:4] for vector in vectors.values()])
+    return grid(title, "vector", vectors, [f"number {n}" for n in range(1, 5)], firsts)
+
+
 def draw(result: Journey, stage: int = -1, head: int = -1) -> Figure:
     if not 0 <= head < len(result.looks):  # the head that looks hardest at an earlier word
         head = int(result.looks[:, 1:-1].max(axis=1, initial=0).argmax())
@@ -260,4 +301,5 @@ def draw(result: Journey, stage: int = -1, head: int = -1) -> Figure:
         ),
         cards(stages, chosen),
     ]
-    return Figure(chosen.says([each.readout for each in stages]), panels, [chosen, heads])
+    tables = [guess_table(result), looks_table(result), vector_table(result)]
+    return Figure(chosen.says([each.readout for each in stages]), panels, [chosen, heads], tables)

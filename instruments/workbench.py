@@ -7,9 +7,9 @@ import numpy as np
 
 from instruments.kit.actions import View, sets, toggles
 from instruments.kit.figure import Figure, key, note, panel
-from instruments.kit.forecasts import Comparison, compare, forecast_bars, outcome
+from instruments.kit.forecasts import Comparison, compare, forecast_bars, forecast_table, outcome
 from instruments.kit.heads import shrink
-from instruments.kit.lens import Reading, ladder, read_stream
+from instruments.kit.lens import Reading, ladder, lens_table, read_stream
 from instruments.kit.markup import Child, Markup
 from instruments.kit.parameters import (
     Blocks,
@@ -25,6 +25,8 @@ from instruments.kit.parameters import (
 )
 from instruments.kit.sentence import looking
 from instruments.kit.shapes import HALF, pixels, rect, svg
+from instruments.kit.square import weight_table
+from instruments.kit.tables import Table
 from instruments.kit.tower import part, tower
 from instruments.kit.words import counted
 from instruments.model import Array, Edits
@@ -139,6 +141,14 @@ def head_switches(result: Bench) -> Markup:
     return svg(HALF, 378, f"The heads of layer {layer}", drawn)
 
 
+def tables(result: Bench) -> list[Table]:
+    found = [forecast_table(result, named(result.edits)), lens_table(result.readings, result.edits.cut)]
+    if result.layer in result.edits.cut:
+        return found
+    title = f"Attention in layer {result.layer}, head {result.head}"
+    return [*found, weight_table(title, result.tokens, result.weights, result.edits.mask)]
+
+
 def draw(result: Bench, row: int = -1) -> Figure:
     rows, edit = View("row", len(result.tokens), row), named(result.edits)
     which = f"head {result.layer}.{result.head}{' is cut' if result.layer in result.edits.cut else ''}"
@@ -162,4 +172,4 @@ def draw(result: Bench, row: int = -1) -> Figure:
         ),
         looking(result.tokens, result.weights, rows, result.edits.mask, tools=note(which)),
     ]
-    return Figure(outcome(result, edit), panels, [rows])
+    return Figure(outcome(result, edit), panels, [rows], tables(result))

@@ -17,6 +17,7 @@ import numpy as np
 import instruments
 from instruments.model import Model
 
+from .fields import field_tables
 from .figure import Figure
 from .markup import join, plain
 from .parameters import BadInputError, Kind, Known, Models, Words, quoted, suggestion
@@ -65,7 +66,8 @@ class Instrument:
         """A bad value is an error if it is text or its name is in `firm`, which by default holds all that
         were given. Any other gives way to the nearest good value, with a note."""
         firm = settings if firm is None else firm
-        reading = Reading(Known(load_model), {}, {}, [])
+        known = Known(load_model)
+        reading = Reading(known, {}, {}, known.notes)
         for key in [key for key in settings if key not in self.parameters]:
             try:
                 reading.views[key] = self._view(key, settings[key])
@@ -110,7 +112,8 @@ class Instrument:
         figure = self.draw(result, **reading.views)
         views = {view.name: {"chosen": view.chosen, "count": view.count} for view in figure.views}
         drawn = {"readout": str(figure.readout), "drawing": str(join(figure.panels)), "views": views}
-        return self.describe(reading) | drawn | {"tables": []}
+        tables = [table._asdict() for table in figure.tables or field_tables(result)]
+        return self.describe(reading) | drawn | {"tables": tables}
 
 
 def _fitted(kind: Kind, default: str, known: Known) -> Any:

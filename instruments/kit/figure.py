@@ -3,9 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from .actions import View
+from .actions import View, button, sets
 from .markup import Child, Markup, tag
 from .shapes import NARROW, WIDE
+from .tables import Table
 
 
 @dataclass(frozen=True)
@@ -13,6 +14,7 @@ class Figure:
     readout: Markup
     panels: Sequence[Markup]
     views: Sequence[View] = ()
+    tables: Sequence[Table] = ()  # without any, the result's fields make some
 
 
 def panel(title: str, picture: Child, *legend: Child, full: bool = False, tools: Child = None) -> Markup:
@@ -40,3 +42,8 @@ def key(swatch: str, meaning: Child) -> Markup:
 def note(words: Child) -> Markup:
     """An entry of a legend that is only words."""
     return tag("span", words)
+
+
+def sweep_button(offer: str) -> Markup:
+    """An entry of a legend that asks for the slow work of a `sweep` parameter."""
+    return note(button(offer, sets(offer, sweep=True)))

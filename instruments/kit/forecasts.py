@@ -11,6 +11,7 @@ from .figure import key, note, panel
 from .markup import Child, Markup, join
 from .sentence import hints
 from .shapes import HALF, rect, svg, text, token_text
+from .tables import NEXT, Table, percents, table
 from .words import percent, say, strong
 
 
@@ -98,3 +99,21 @@ def forecast_bars(result: Comparison, edit: str | None) -> Markup:
     legend = [key("before", "whole model"), key("changed", f"with {edit}") if edit else None]
     picture = svg(HALF, len(shown) * pitch, "The chance of each next token", drawn)
     return panel("What comes next?", picture, *legend, note("A dot is a space."), *hints(result.tokens))
+
+
+def forecast_table(result: Comparison, edit: str | None) -> Table:
+    columns = {
+        NEXT: [shift.token for shift in result.shifts],
+        "chance in the whole model (%)": percents([shift.before for shift in result.shifts], 2),
+        f"chance with {edit} (%)": percents([shift.after for shift in result.shifts], 2) if edit else None,
+    }
+    return table("The likeliest next tokens", columns)
+
+
+def guess_columns(forecasts: Sequence[Sequence[Guess]]) -> dict[str, list[object]]:
+    """For a table with a forecast in each row: each choice in turn, and its chance."""
+    columns: dict[str, list[object]] = {}
+    for rank, guesses in enumerate(zip(*forecasts, strict=True), 1):
+        columns[f"choice {rank}"] = [guess.token for guess in guesses]
+        columns[f"chance of choice {rank} (%)"] = percents([guess.probability for guess in guesses])
+    return columns

@@ -1,15 +1,18 @@
 """Every head of a model at once: layers upwards, heads across."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 import numpy as np
 
-from instruments.model import Array
+from instruments.model import Array, Token
 
 from .actions import button, sets
 from .figure import arranged
 from .markup import Child, Markup, tag
 from .shapes import HALF, pixels, rect, svg, text
+from .tables import Table, percents, table
+from .words import label
 
 MARGIN = 36
 SIDE = HALF - MARGIN - 6
@@ -41,9 +44,14 @@ def head_grid(
     )
 
 
+def _starts(count: int) -> list[int]:
+    """The first token of each of a thumbnail's pixels."""
+    return sorted(set(np.linspace(0, count, THUMBNAIL, endpoint=False).astype(int).tolist()))
+
+
 def shrink(weights: Array) -> Array:
     """Squares [head, query, key] as thumbnails. A pixel keeps its largest weight, so thin lines show."""
-    starts = np.unique(np.linspace(0, weights.shape[-1], THUMBNAIL, endpoint=False).astype(int))
+    starts = _starts(weights.shape[-1])
     return np.maximum.reduceat(np.maximum.reduceat(weights, starts, axis=-1), starts, axis=-2)
 
 
@@ -86,3 +94,26 @@ def head_picker(thumbnails: Array, layer: int, head: int) -> list[Markup]:
         class_="player",
     )
     return arranged([one_layer, stepper], head_grid(layers, heads, choice, thumbnails))
+
+
+def head_names(layers: int, heads: int) -> list[str]:
+    """With a word in front, or a spreadsheet would read 4.10 as 4.1."""
+    return [f"head {layer}.{head}" for layer in range(layers) for head in range(heads)]
+
+
+def thumbnail_table(heads: Sequence[str], tokens: Sequence[Token], thumbnails: Array) -> Table:
+    """The last row of each of thumbnails [..., row, column]. In a long text, a pixel is several tokens."""
+    spans = pairwise([*_starts(len(tokens)), len(tokens)])
+    names = [f"{label(tokens[a])} ({a})" if b == a + 1 else f"places {a} to {b - 1}" for a, b in spans]
+    last = thumbnails[..., -1, :].reshape(len(heads), -1)  # [head, column]
+    keys, shares = last[:, 1:].argmax(axis=1) + 1, last[:, 1:].max(axis=1)
+    share = "share" if len(names) == len(tokens) else "largest share"
+    columns = {
+        "layer and head": heads,
+        f"{share} (%) for {names[0]}": percents(last[:, 0]),
+        "of the rest, looks most at": [
+            names[key] if most else None for key, most in zip(keys, shares, strict=True)
+        ],
+        f"{share} (%) for that": percents(shares),
+    }
+    return table(f"Where each head looks from {names[-1]}; other rows are left out", columns)

@@ -9,9 +9,10 @@ from instruments.model import Model, Run, Token
 from instruments.model.arithmetic import softmax
 
 from .actions import View
-from .forecasts import Guess, likeliest
+from .forecasts import Guess, guess_columns, likeliest
 from .markup import Child, Markup
 from .shapes import HALF, group, path, rect, shade, svg, text, token_text
+from .tables import Table, rounded, table
 from .tower import BOTTOM, TOP
 from .words import percent
 
@@ -62,3 +63,13 @@ def ladder(readings: Sequence[Reading], cut: Collection[int], blocks: View | Non
             choice = blocks.picks(layer, f"After block {layer}")
             drawn.append(rect(38, y - height / 2 - 2, HALF - 38, height + 4, "ring", choice))
     return svg(HALF, BOTTOM + 18, "The best guesses after each block", drawn)
+
+
+def lens_table(readings: Sequence[Reading], cut: Collection[int], choices: int = 2) -> Table:
+    columns = {
+        "after block": range(len(readings)),
+        "cut": [layer in cut for layer in range(len(readings))] if cut else None,
+        **guess_columns([reading.guesses[:choices] for reading in readings]),
+        "length of the last token’s vector": rounded([reading.size for reading in readings], 1),
+    }
+    return table("The best guesses after each block (· is a space)", columns)

@@ -30,6 +30,7 @@ class Known(dict[str, Any]):
 
     def __init__(self, load_model: Callable[[str], Model]) -> None:
         self.load_model = load_model
+        self.notes: list[str] = []  # for the reader: what had to be changed
 
 
 def quoted(text: str) -> str:

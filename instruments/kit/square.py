@@ -9,10 +9,13 @@ from instruments.model import Array, Token
 from .actions import View
 from .markup import Child, Markup
 from .shapes import HALF, group, path, pixels, rect, shade, svg, text, token_text
+from .tables import Cell, Table, grid, placed, rounded, table
+from .vectors import highest_in_rows
 from .words import label
 
 LEFT, TOP, SIDE = 76, 74, 292
 NUMBERED, LABELLED = 12, 26  # the most tokens that leave room for numbers in cells, and for labels
+TABLED, HIGHEST = 32, 3  # the most tokens in a table of every cell, and the cells a row keeps beyond that
 
 
 def _axes(tokens: Sequence[Token], cell: float) -> list[Child]:
@@ -93,3 +96,31 @@ def weight_square(
     return square(
         tokens, weights, lambda query, key: f"{100 * weights[query, key]:.0f}", rows, masked, hidden
     )
+
+
+def square_table(
+    title: str, tokens: Sequence[Token], values: Array, masked: bool, unit: str = "score", decimals: int = 2
+) -> Table:
+    """Cells [query, key], with the masked ones empty. Of a long text, only each row's highest."""
+    names, corner = placed(tokens), "token that looks (place)"
+    seen = np.where(np.tri(len(tokens), dtype=bool), values, -np.inf) if masked else values
+    if len(tokens) <= TABLED:
+        empty = "; a masked cell is empty" if masked else ""
+        return grid(
+            f"{title}: each row’s {unit} for each column{empty}",
+            corner,
+            names,
+            names,
+            rounded(seen, decimals),
+        )
+    columns: dict[str, list[Cell]] = {corner: list(names)}
+    for rank, (keys, highest) in enumerate(highest_in_rows(seen, HIGHEST), 1):
+        columns[f"key {rank}"] = [
+            names[key] if there else None for key, there in zip(keys, highest > -np.inf, strict=True)
+        ]
+        columns[f"key {rank}’s {unit}"] = rounded(highest, decimals)
+    return table(f"{title}: only the {HIGHEST} highest in each row of {len(tokens)}", columns)
+
+
+def weight_table(title: str, tokens: Sequence[Token], weights: Array, masked: bool = True) -> Table:
+    return square_table(title, tokens, 100 * weights, masked, "share (%)", decimals=1)

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Collection, Sequence
 
-from .actions import button, sets
-from .figure import key, note
+from instruments.model import Token
+
+from .figure import key, sweep_button
 from .markup import Attributes, Child, Markup
 from .shapes import HALF, group, path, rect, svg, text
-from .words import percent, say
+from .tables import Table, percents, table
+from .words import label, percent, say
 
 TOP, BOTTOM = 26, 362
 
@@ -61,4 +63,16 @@ def sweep_legend(alone: Sequence[float] | None, followed: Child, offer: str) -> 
     """What the bars mean or, until they are worked out, a button that asks for them."""
     if alone:
         return key("bar", say("the chance of {}", followed))
-    return note(button(offer, sets(offer, sweep=True)))
+    return sweep_button(offer)
+
+
+def tower_table(
+    noun: str, verb: str, layers: int, gone: Collection[int], alone: Sequence[float] | None, followed: Token
+) -> Table:
+    """`noun` and `verb` are like "block" and "cut"."""
+    columns = {
+        noun: range(layers),
+        verb: [layer in gone for layer in range(layers)],
+        f"chance of “{label(followed)}” with only this one {verb} (%)": percents(alone, 2) if alone else None,
+    }
+    return table(f"Each {noun}", columns)

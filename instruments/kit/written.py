@@ -31,7 +31,10 @@ class Numbers(Kind):
     def read(self, text: str, known: Known) -> Written:
         model, (numbers, _, given) = known["model"], text.strip().partition("@")
         stamp = format(zlib.crc32((model.name + known["text"]).encode()), "x")
-        names = numbers.replace(",", " ").split() if given in ("", stamp) else []
+        names = numbers.replace(",", " ").split()
+        if names and given not in ("", stamp):
+            known.notes.append("The model or the text has changed, so the tokens written before are cleared.")
+            names = []
         if not all(re.fullmatch("[0-9]{1,9}", n) and model.tokenizer.spell(int(n)) for n in names):
             raise BadInputError(f"{self.label} must be token numbers, with commas between.")
         start, *typed = model.tokenize(known["text"])

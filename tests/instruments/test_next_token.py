@@ -115,10 +115,12 @@ def test_writing_stops_at_the_token_limit() -> None:
 
 
 @pytest.mark.parametrize("change", [{"text": "Something else"}, {"model": "gpt2"}])
-def test_a_new_text_or_model_starts_afresh(change: dict[str, str]) -> None:
+def test_a_new_text_or_model_starts_afresh_and_says_so(change: dict[str, str]) -> None:
     state = opened(written="500")[1]["Roll once"] | {"rolls": "0"}
     assert opened(**state)[0].added
     assert not opened(**state | change)[0].added
+    assert not find("next-token").read(state, load_model).notes
+    assert "are cleared" in find("next-token").read(state | change, load_model).notes[0]
 
 
 @pytest.mark.parametrize("written", ["cake", "-1", "999999", "1.5"])
