@@ -211,13 +211,8 @@ def describe(result: Circuit, row: int) -> Markup:
 
 
 def tables(result: Circuit) -> list[Table]:
-    heads = zip(
-        ("Previous-token", "Induction"),
-        names(result),
-        result.on,
-        (result.writing, result.reading),
-        strict=True,
-    )
+    kinds = "Previous-token", "Induction"
+    heads = zip(kinds, names(result), result.on, (result.writing, result.reading), strict=True)
     squares = [
         weight_table(f"{job} head {name}", result.tokens, weights) for job, name, on, weights in heads if on
     ]

@@ -113,13 +113,15 @@ def picture(table: Codes, place: int, name: str) -> Markup:
     )
 
 
-def code_table(title: str, code: Codes, place: int) -> Table:
-    columns = {
-        "place": range(len(code.likeness)),
-        f"likeness to place {place}": rounded(code.likeness),
-        **{f"number {n}": rounded(thread) for n, thread in zip(code.numbers, code.threads, strict=True)},
-    }
-    return table(title, columns)
+def tables(result: Positions) -> list[Table]:
+    both = {"the waves": result.waves, "GPT-2’s table": result.learned}
+    places = {"place": range(len(result.waves.likeness))}
+    likeness = {f"in {name}": rounded(its.likeness) for name, its in both.items()}
+    found = [table(f"Each place’s likeness to place {result.place}", places | likeness)]
+    for name, its in both.items():
+        threads = {f"number {n}": row for n, row in zip(its.numbers, rounded(its.threads), strict=True)}
+        found.append(table(f"{THREADS} of the {result.width} numbers in {name}", places | threads))
+    return found
 
 
 def draw(result: Positions) -> Figure:
@@ -145,8 +147,4 @@ def draw(result: Positions) -> Figure:
             note(f"The {THREADS} numbers that change most. Likeness uses all {result.width}."),
         ),
     ]
-    tables = [
-        code_table("The waves", result.waves, place),
-        code_table("GPT-2’s table", result.learned, place),
-    ]
-    return Figure(readout, panels, tables=tables)
+    return Figure(readout, panels, tables=tables(result))

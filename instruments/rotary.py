@@ -160,10 +160,7 @@ def describe(result: Turning, place: int) -> Markup:
 
 def tables(result: Turning) -> list[Table]:
     keys, gaps = np.arange(PLACES - result.gap), range(WIDEST + 1)
-    query, key = (
-        np.degrees(result.query_angles[result.gap :]),
-        np.degrees(result.key_angles[keys]),
-    )  # [place, pair]
+    query, key = np.degrees([result.query_angles[result.gap :], result.key_angles[keys]])  # [place, pair]
     slid = {
         "key’s place": keys,
         "query’s place": keys + result.gap,

@@ -15,7 +15,7 @@ from instruments.kit.figure import Figure, key, note, panel
 from instruments.kit.markup import Child, Markup, tag
 from instruments.kit.parameters import Choice, Seed, Text
 from instruments.kit.shapes import HALF, LETTER, dot, group, path, rect, svg, text, token_text
-from instruments.kit.tables import Table, grid, percents, placed, rounded, table
+from instruments.kit.tables import Table, percents, placed, rounded, table
 from instruments.kit.words import columns, label, percent, say, strong
 from instruments.model import Array, Token
 from instruments.model.learning import Batch, Tables, descend, forward, noise, surprise, write
@@ -207,38 +207,32 @@ def verdict(result: Training, saved: Checkpoint) -> Markup:
     )
 
 
-def tables(result: Training) -> list[Table]:
-    saved, example = result.checkpoints, result.examples[0]
-    scores = {
-        "practice": [each.practice for each in saved],
-        "test": [each.test for each in saved if each.test],
+def progress_table(result: Training) -> Table:
+    saved = result.checkpoints
+    columns: dict[str, Sequence[object]] = {"step": SAVED}
+    for name in ("practice", "test") if saved[0].test else ("practice",):
+        scores = [getattr(each, name) for each in saved]
+        columns[f"{name} loss"] = rounded([each.loss for each in scores], 3)
+        columns[f"{name}, first choice right (%)"] = percents([each.right for each in scores])
+    for n, example in enumerate(result.examples):
+        prompt = example[0] if result.task == "text" else example[:-WORD]
+        columns[f"sample {n + 1}"] = [visible(prompt + each.samples[n]) for each in saved]
+    return table(f"The loss as it learns; blind guessing gives {result.blind:.2f}", columns)
+
+
+def inside_table(result: Training) -> Table:
+    names = placed([Token.of(0, character) for character in result.examples[0]])
+    attention = np.concatenate([each.attention for each in result.checkpoints])  # [step and query, key]
+    unmarked = [None] * (CONTEXT - len(result.checkpoints[0].chances))
+    columns = {
+        "step": np.repeat(SAVED, CONTEXT),
+        "character (place)": names[:-1] * len(SAVED),
+        "looks most at": [names[place] for place in attention.argmax(axis=1)],
+        "share (%)": percents(attention.max(axis=1)),
+        "right answer": names[1:] * len(SAVED),
+        "its chance (%)": [n for each in result.checkpoints for n in unmarked + percents(each.chances)],
     }
-    curve: dict[str, Sequence[object]] = {"step": SAVED}
-    for name, marks in scores.items():
-        if marks:
-            curve[f"{name} loss"] = rounded([mark.loss for mark in marks], 3)
-            curve[f"{name}, first choice right (%)"] = percents([mark.right for mark in marks])
-    for n, each in enumerate(result.examples):
-        prompt = each[0] if result.task == "text" else each[:-WORD]
-        curve[f"sample {n + 1}, after “{visible(prompt)}”"] = [
-            visible(one.samples[n]).replace("\xa0", " ") for one in saved
-        ]
-    names = placed([Token.of(0, character) for character in example])
-    right = [f"chance (%) of {name}" for name in names[-len(saved[0].chances) :]]
-    looks = [[f"{names[row.argmax()]}: {percent(row.max())}" for row in each.attention] for each in saved]
-    return [
-        table(f"The loss as it learns; blind guessing gives {result.blind:.2f}", curve),
-        grid(
-            "The chance of each right answer",
-            "step",
-            SAVED,
-            right,
-            percents([each.chances for each in saved]),
-        ),
-        grid(
-            "Where each character looks most; smaller shares are left out", "step", SAVED, names[:-1], looks
-        ),
-    ]
+    return table("Inside one example; smaller shares of attention are left out", columns)
 
 
 def draw(result: Training, checkpoint: int = -1) -> Figure:
@@ -259,6 +253,5 @@ def draw(result: Training, checkpoint: int = -1) -> Figure:
     ]
     if result.task != "text":
         panels.reverse()  # the stripe is the point of a game, and a phone shows one panel at a time
-    return Figure(
-        view.says([verdict(result, saved) for saved in result.checkpoints]), panels, [view], tables(result)
-    )
+    tables = [progress_table(result), inside_table(result)]
+    return Figure(view.says([verdict(result, saved) for saved in result.checkpoints]), panels, [view], tables)

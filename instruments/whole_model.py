@@ -236,10 +236,8 @@ def coming_out(result: Journey) -> list[Stage]:
 
 
 def looks_table(result: Journey) -> Table:
-    names, kept = (
-        placed(result.tokens),
-        np.sort(np.argsort(-result.looks.max(axis=0), kind="stable")[:TABLED]),
-    )
+    names = placed(result.tokens)
+    kept = np.sort(np.argsort(-result.looks.max(axis=0), kind="stable")[:TABLED])
     columns = {
         "token (place)": [names[place] for place in kept],
         "id": [result.tokens[place].id for place in kept],
