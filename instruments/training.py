@@ -216,7 +216,9 @@ def progress_table(result: Training) -> Table:
         columns[f"{name}, first choice right (%)"] = percents([each.right for each in scores])
     for n, example in enumerate(result.examples):
         prompt = example[0] if result.task == "text" else example[:-WORD]
-        columns[f"sample {n + 1}"] = [visible(prompt + each.samples[n]) for each in saved]
+        columns[f"sample {n + 1}"] = [
+            visible(prompt + each.samples[n]).replace("\xa0", " ") for each in saved
+        ]
     return table(f"The loss as it learns; blind guessing gives {result.blind:.2f}", columns)
 
 
