@@ -11,6 +11,8 @@ from instruments.kit.figure import Figure, note, panel
 from instruments.kit.markup import Child, Markup
 from instruments.kit.parameters import Models, Slider
 from instruments.kit.shapes import HALF, dot, group, path, rect, svg, text
+from instruments.kit.tables import Table, rounded, table
+from instruments.kit.vectors import unit_rows
 from instruments.kit.words import say, signed, strong
 from instruments.model import Array, Model
 
@@ -44,7 +46,7 @@ def sinusoids(places: int, width: int) -> Array:
 
 
 def codes(table: Array, numbers: list[int], place: int) -> Codes:
-    directions = table / np.linalg.norm(table, axis=1, keepdims=True)  # [place, width]
+    directions = unit_rows(table)  # [place, width]
     return Codes(numbers, table[:, numbers].T, (directions * directions[place]).sum(axis=1))
 
 
@@ -111,6 +113,17 @@ def picture(table: Codes, place: int, name: str) -> Markup:
     )
 
 
+def tables(result: Positions) -> list[Table]:
+    both = {"the waves": result.waves, "GPT-2’s table": result.learned}
+    places = {"place": range(len(result.waves.likeness))}
+    likeness = {f"in {name}": rounded(its.likeness) for name, its in both.items()}
+    found = [table(f"Each place’s likeness to place {result.place}", places | likeness)]
+    for name, its in both.items():
+        threads = {f"number {n}": row for n, row in zip(its.numbers, rounded(its.threads), strict=True)}
+        found.append(table(f"{THREADS} of the {result.width} numbers in {name}", places | threads))
+    return found
+
+
 def draw(result: Positions) -> Figure:
     place, likeness = result.place, result.learned.likeness
     near, far = (place + gap if place + gap < len(likeness) else place - gap for gap in (NEAR, FAR))
@@ -134,4 +147,4 @@ def draw(result: Positions) -> Figure:
             note(f"The {THREADS} numbers that change most. Likeness uses all {result.width}."),
         ),
     ]
-    return Figure(readout, panels)
+    return Figure(readout, panels, tables=tables(result))

@@ -15,6 +15,7 @@ from instruments.kit.figure import Figure, key, note, panel
 from instruments.kit.markup import Child, Markup, tag
 from instruments.kit.parameters import Choice, Seed, Text
 from instruments.kit.shapes import HALF, LETTER, dot, group, path, rect, svg, text, token_text
+from instruments.kit.tables import Table, percents, placed, rounded, table
 from instruments.kit.words import columns, label, percent, say, strong
 from instruments.model import Array, Token
 from instruments.model.learning import Batch, Tables, descend, forward, noise, surprise, write
@@ -206,6 +207,36 @@ def verdict(result: Training, saved: Checkpoint) -> Markup:
     )
 
 
+def progress_table(result: Training) -> Table:
+    saved = result.checkpoints
+    columns: dict[str, Sequence[object]] = {"step": SAVED}
+    for name in ("practice", "test") if saved[0].test else ("practice",):
+        scores = [getattr(each, name) for each in saved]
+        columns[f"{name} loss"] = rounded([each.loss for each in scores], 3)
+        columns[f"{name}, first choice right (%)"] = percents([each.right for each in scores])
+    for n, example in enumerate(result.examples):
+        prompt = example[0] if result.task == "text" else example[:-WORD]
+        columns[f"sample {n + 1}"] = [
+            visible(prompt + each.samples[n]).replace("\xa0", " ") for each in saved
+        ]
+    return table(f"The loss as it learns; blind guessing gives {result.blind:.2f}", columns)
+
+
+def inside_table(result: Training) -> Table:
+    names = placed([Token.of(0, character) for character in result.examples[0]])
+    attention = np.concatenate([each.attention for each in result.checkpoints])  # [step and query, key]
+    unmarked = [None] * (CONTEXT - len(result.checkpoints[0].chances))
+    columns = {
+        "step": np.repeat(SAVED, CONTEXT),
+        "character (place)": names[:-1] * len(SAVED),
+        "looks most at": [names[place] for place in attention.argmax(axis=1)],
+        "share (%)": percents(attention.max(axis=1)),
+        "right answer": names[1:] * len(SAVED),
+        "its chance (%)": [n for each in result.checkpoints for n in unmarked + percents(each.chances)],
+    }
+    return table("Inside one example; smaller shares of attention are left out", columns)
+
+
 def draw(result: Training, checkpoint: int = -1) -> Figure:
     view = View("checkpoint", len(SAVED), checkpoint)
     tested = result.checkpoints[0].test is not None
@@ -224,4 +255,5 @@ def draw(result: Training, checkpoint: int = -1) -> Figure:
     ]
     if result.task != "text":
         panels.reverse()  # the stripe is the point of a game, and a phone shows one panel at a time
-    return Figure(view.says([verdict(result, saved) for saved in result.checkpoints]), panels, [view])
+    tables = [progress_table(result), inside_table(result)]
+    return Figure(view.says([verdict(result, saved) for saved in result.checkpoints]), panels, [view], tables)
