@@ -256,7 +256,7 @@ def draw(result: Writing) -> Figure:
         notes.append(note("A code such as \\xe7 is only part of a character."))
     picture = both_widths(lambda width: page(result, width))
     legend = key("bar", "with your settings"), key("before", "the model’s own chance")
-    warning = note("Nothing checks what the model writes. It can be untrue or rude.")
+    warning = note("What the model writes can be untrue or unkind. Known rude words are starred.")
     panels = [
         panel("The text so far", [tag("div", buttons, class_="presets"), picture], notes, full=True),
         panel("Tap a token to write it", shortlist(result), *legend),

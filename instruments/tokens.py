@@ -54,10 +54,9 @@ class Split:
 def slabs(model: Model) -> Iterator[Array]:
     """The embedding table from top to bottom, a few rows at a time: [row, width]."""
     for file in model.weights.parts("embed"):
-        part, stored = model.weights.matrix(file, "table"), model.weights.arrays(file)
-        height = len(stored["table"] if "table" in stored else stored["table.codes"])
-        for top in range(0, height, SLAB):
-            yield part.rows(list(range(top, min(top + SLAB, height))))
+        part = model.weights.matrix(file, "table")
+        for top in range(0, part.outputs, SLAB):
+            yield part.rows(list(range(top, min(top + SLAB, part.outputs))))
 
 
 def cosines(vector: Array, rows: Array) -> Array:

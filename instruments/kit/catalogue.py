@@ -19,6 +19,7 @@ from instruments.model import Model
 
 from .fields import field_tables
 from .figure import Figure
+from .manners import masked, words_in
 from .markup import join, plain
 from .parameters import BadInputError, Kind, Known, Models, Words, quoted, suggestion
 
@@ -108,12 +109,32 @@ class Instrument:
         return self.core(**reading.arguments)
 
     def show(self, reading: Reading, result: Any, rude: frozenset[str] = frozenset()) -> dict[str, Any]:
-        """Draw a result. `Shown` in `site/js/messages.d.ts` names the fields."""
-        figure = self.draw(result, **reading.views)
-        views = {view.name: {"chosen": view.chosen, "count": view.count} for view in figure.views}
-        drawn = {"readout": str(figure.readout), "drawing": str(join(figure.panels)), "views": views}
-        tables = [table._asdict() for table in figure.tables or field_tables(result)]
-        return self.describe(reading) | drawn | {"tables": tables}
+        """Draw a result. `Shown` in `site/js/messages.d.ts` names the fields.
+
+        Words in `rude` are masked, unless the reader typed them.
+        """
+        shown = self.describe(reading) | self._drawn(result, reading.views)
+        if masked(result, rude) is result:
+            return shown
+        polite = self._drawn(masked(result, rude - self._typed_words(reading)), reading.views)
+        if all(shown[name] == part for name, part in polite.items()):
+            return shown
+        return shown | polite | {"unmasked": {name: shown[name] for name in polite}}
+
+    def _drawn(self, result: Any, views: dict[str, int]) -> dict[str, Any]:
+        figure = self.draw(result, **views)
+        return {
+            "readout": str(figure.readout),
+            "drawing": str(join(figure.panels)),
+            "views": {view.name: {"chosen": view.chosen, "count": view.count} for view in figure.views},
+            "tables": [table._asdict() for table in figure.tables or field_tables(result)],
+        }
+
+    def _typed_words(self, reading: Reading) -> set[str]:
+        """With the pieces that the tokenizer cuts them into, which are no more the model's doing."""
+        texts = [reading.state[key] for key, (kind, _) in self.parameters.items() if isinstance(kind, Words)]
+        tokenize = getattr(reading.arguments.get("model"), "tokenize", str.split)
+        return words_in(" ".join(piece for text in texts for piece in (text, *tokenize(text))))
 
 
 def _fitted(kind: Kind, default: str, known: Known) -> Any:
