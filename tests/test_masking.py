@@ -44,7 +44,7 @@ def test_a_word_spelt_in_harmless_pieces_is_masked(model):
 
 
 def test_the_readers_own_words_are_left_alone():
-    figure, result = figure_and_result("attention-matrix", text="Moby Dick swam to Middlesex")
+    figure, result = figure_and_result("attention-matrix", text="Moby Dick swam to Wessex")
     assert words_in(" ".join(result.tokens)) >= {"dick", "sex"}
     assert "unmasked" not in figure
 
