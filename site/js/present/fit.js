@@ -1,0 +1,105 @@
+// Makes what is on a slide fill it without spilling over.
+
+import { one } from "../dom.js";
+
+/** Ways to set out a drawing's panels, which present.css describes. The first is the book's. */
+const ARRANGEMENTS = ["pairs", "threes", "lead"];
+/** How much larger a change must make a drawing to be worth the class's finding their way round it again. */
+const WORTHWHILE = 1.08;
+/** Labels may stand this many pixels outside their panel. */
+const BLEED = 10;
+
+/** Prose is cut to fit, but a table or a listing cannot be, so its type shrinks. @param {HTMLElement} slide */
+export function fitWords(slide) {
+  for (let size = 100; size >= 50; size -= 5) {
+    slide.style.setProperty("--fit", String(size / 100));
+    if (slide.scrollHeight <= slide.clientHeight && slide.scrollWidth <= slide.clientWidth) return;
+  }
+}
+
+/** Keeps a figure's drawing, or one panel of it, as large as the room under its readout allows. */
+export class Frame {
+  /** The panel that fills the room, or -1 for them all. */
+  chosen = -1;
+  pending = 0;
+
+  /** @param {HTMLElement} figure @param {() => void} onFit */
+  constructor(figure, onFit) {
+    this.figure = figure;
+    this.onFit = onFit;
+    this.stage = one(figure, ".stage");
+    this.verdict = one(figure, ".verdict");
+    this.drawing = one(figure, ".drawing");
+    this.forgetReadoutHeight();
+    this.arrange();
+    this.watcher = new ResizeObserver(() => {
+      this.aim();
+      // Arranging changes the size that is being watched, so it waits for the next frame.
+      cancelAnimationFrame(this.pending);
+      this.pending = requestAnimationFrame(() => this.arrange());
+    });
+    for (const part of [this.stage, this.verdict, this.drawing]) this.watcher.observe(part);
+  }
+
+  forgetReadoutHeight() {
+    one(this.figure, ".readout").style.minHeight = "";
+  }
+
+  get room() {
+    return { width: this.stage.clientWidth, height: this.stage.clientHeight - this.verdict.offsetHeight };
+  }
+
+  get panels() {
+    return /** @type {HTMLElement[]} */ ([...this.drawing.children]);
+  }
+
+  /** @param {HTMLElement} part */
+  scaleFor(part) {
+    const { width, height } = this.room;
+    return Math.min(width / (part.offsetWidth + 2 * BLEED), height / (part.offsetHeight + BLEED));
+  }
+
+  arrange() {
+    const { dataset } = this.figure;
+    const present = dataset.arranged ?? ARRANGEMENTS[0];
+    const scales = ARRANGEMENTS.map((name) => {
+      dataset.arranged = name;
+      return this.scaleFor(this.drawing) * (name === present ? WORTHWHILE : 1);
+    });
+    dataset.arranged = ARRANGEMENTS[scales.indexOf(Math.max(...scales))] ?? present;
+    this.aim();
+    this.onFit();
+  }
+
+  aim() {
+    const { drawing, room } = this;
+    const part = this.panels[this.chosen] ?? drawing;
+    const [x, y] = part === drawing ? [0, 0] : [part.offsetLeft, part.offsetTop];
+    const [width, height, scale] = [part.offsetWidth, part.offsetHeight, this.scaleFor(part)];
+    const shift = [room.width / 2 - (x + width / 2) * scale, room.height / 2 - (y + height / 2) * scale];
+    const cut = [y, drawing.offsetWidth - x - width, drawing.offsetHeight - y - height, x];
+    const crop = cut.map((side, index) => `${side - (index % 2 ? BLEED : BLEED / 2)}px`);
+    drawing.style.setProperty("--view", `translate(${shift[0]}px, ${shift[1]}px) scale(${scale})`);
+    drawing.style.setProperty("--crop", `inset(${crop.join(" ")})`);
+  }
+
+  /** The next panel that would gain by having the room to itself, or -1. */
+  get nextPanel() {
+    const least = this.scaleFor(this.drawing) * WORTHWHILE;
+    return this.panels.findIndex(
+      (panel, index) => index > this.chosen && panel.offsetHeight && this.scaleFor(panel) > least,
+    );
+  }
+
+  enlarge() {
+    this.chosen = this.nextPanel;
+    this.aim();
+  }
+
+  release() {
+    this.watcher.disconnect();
+    cancelAnimationFrame(this.pending);
+    this.forgetReadoutHeight();
+    delete this.figure.dataset.arranged;
+  }
+}
