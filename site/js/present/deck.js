@@ -76,7 +76,7 @@ export class Deck {
   /** @param {number} index @param {number} [origin] a slide to offer the way back to */
   show(index, origin) {
     this.clear();
-    [this.index, this.origin] = [Math.max(0, Math.min(this.slides.length - 1, index)), origin];
+    [this.index, this.origin] = [index, origin];
     const { kind, figure } = this.slide;
     this.element.dataset.kind = kind;
     this.element.style.setProperty("--done", String((this.index + 1) / this.slides.length));

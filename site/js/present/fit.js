@@ -2,10 +2,12 @@
 
 import { one } from "../dom.js";
 
-/** Ways to set out a drawing's panels, which present.css describes. The first is the book's. */
-const ARRANGEMENTS = ["pairs", "threes", "lead"];
-/** How much larger a change must make a drawing to be worth the class's finding their way round it again. */
-const WORTHWHILE = 1.08;
+/** Ways to set out a drawing's panels and its text box, which present.css describes. The first is the book's. */
+const ARRANGEMENTS = ["pairs", "pairs beside", "threes", "threes beside", "lead"];
+/** How much larger another arrangement must be: to replace the book's, and to move one that the class is watching. */
+const WORTHWHILE = { atFirst: 1.04, later: 1.3 };
+/** How much larger a panel must be on its own for Enlarge to stop at it. */
+const ENLARGED = 1.2;
 /** Labels may stand this many pixels outside their panel. */
 const BLEED = 10;
 
@@ -22,6 +24,8 @@ export class Frame {
   /** The panel that fills the room, or -1 for them all. */
   chosen = -1;
   pending = 0;
+  /** The sizes that the arrangement was chosen for. */
+  setting = "";
 
   /** @param {HTMLElement} figure @param {() => void} onFit */
   constructor(figure, onFit) {
@@ -30,7 +34,7 @@ export class Frame {
     this.stage = one(figure, ".stage");
     this.verdict = one(figure, ".verdict");
     this.drawing = one(figure, ".drawing");
-    this.forgetReadoutHeight();
+    this.readout = one(figure, ".readout");
     this.arrange();
     this.watcher = new ResizeObserver(() => {
       this.aim();
@@ -41,12 +45,10 @@ export class Frame {
     for (const part of [this.stage, this.verdict, this.drawing]) this.watcher.observe(part);
   }
 
-  forgetReadoutHeight() {
-    one(this.figure, ".readout").style.minHeight = "";
-  }
-
   get room() {
-    return { width: this.stage.clientWidth, height: this.stage.clientHeight - this.verdict.offsetHeight };
+    const { stage, verdict } = this;
+    const beside = Number.parseFloat(getComputedStyle(stage).paddingRight);
+    return { width: stage.clientWidth - beside, height: stage.clientHeight - verdict.offsetHeight };
   }
 
   get panels() {
@@ -61,10 +63,17 @@ export class Frame {
 
   arrange() {
     const { dataset } = this.figure;
-    const present = dataset.arranged ?? ARRANGEMENTS[0];
+    const setting = [this.stage.offsetWidth, innerHeight, one(this.figure, ".settings").offsetHeight].join();
+    const afresh = setting !== this.setting;
+    this.setting = setting;
+    // A shorter sentence keeps the room of a longer one, so that the drawing holds still.
+    if (afresh) this.readout.style.minHeight = "";
+    this.readout.style.minHeight = `${this.readout.offsetHeight}px`;
+    const present = afresh ? ARRANGEMENTS[0] : dataset.arranged;
+    const head = afresh ? WORTHWHILE.atFirst : WORTHWHILE.later;
     const scales = ARRANGEMENTS.map((name) => {
       dataset.arranged = name;
-      return this.scaleFor(this.drawing) * (name === present ? WORTHWHILE : 1);
+      return this.scaleFor(this.drawing) * (name === present ? head : 1);
     });
     dataset.arranged = ARRANGEMENTS[scales.indexOf(Math.max(...scales))] ?? present;
     this.aim();
@@ -85,7 +94,7 @@ export class Frame {
 
   /** The next panel that would gain by having the room to itself, or -1. */
   get nextPanel() {
-    const least = this.scaleFor(this.drawing) * WORTHWHILE;
+    const least = this.scaleFor(this.drawing) * ENLARGED;
     return this.panels.findIndex(
       (panel, index) => index > this.chosen && panel.offsetHeight && this.scaleFor(panel) > least,
     );
@@ -99,7 +108,7 @@ export class Frame {
   release() {
     this.watcher.disconnect();
     cancelAnimationFrame(this.pending);
-    this.forgetReadoutHeight();
+    this.readout.style.minHeight = "";
     delete this.figure.dataset.arranged;
   }
 }

@@ -40,7 +40,7 @@ function taken(event) {
   if (key === "PageDown" || key === "PageUp" || key === "Escape") return false;
   if (hit(event, FIELDS)) return true;
   if (key === " ") return Boolean(hit(event, "button, summary, svg [role]"));
-  return key.length > 1 && Boolean(hit(event, "svg [role], .lectern [tabindex]"));
+  return key.length > 1 && Boolean(hit(event, "svg [role], .lectern [tabindex], .workbench"));
 }
 
 /** @param {Document} page @param {(command: string) => void} run @param {AbortSignal} signal */

@@ -59,6 +59,7 @@ export class Notes {
     page.adoptedStyleSheets = [style];
     page.title = `Notes · ${document.title}`;
     page.documentElement.lang = document.documentElement.lang;
+    Object.assign(page.documentElement.dataset, document.documentElement.dataset);
     page.body.innerHTML = WINDOW;
     page.addEventListener("click", (event) => {
       if (hit(event, "a")) event.preventDefault();

@@ -51,13 +51,17 @@ export function pieces(block) {
   return [head, ...pieces(tail)];
 }
 
+/** @param {Element} block */
+const introduces = (block) => block.textContent?.trim().endsWith(":");
+
 /** Whether a block belongs on the slide that has these. @param {Element[]} blocks @param {Element} next */
 export function belongs(blocks, next) {
   const last = blocks[blocks.length - 1];
   if (next.matches("h3, h4")) return false;
   if (last.matches("h3, h4")) return true;
-  const introduced = next.matches("blockquote") || last.textContent?.trim().endsWith(":");
-  return length([...blocks, next]) <= SCREENFUL * (introduced ? 1.3 : 0.9);
+  const introduced = next.matches("blockquote") || introduces(last);
+  if (introduces(next) && !introduced && length([...blocks, next]) > SCREENFUL / 2) return false;
+  return length([...blocks, next]) <= SCREENFUL * (introduced ? 1.4 : 0.9);
 }
 
 /** Copies of these blocks, a slide's worth at a time. @param {Element[]} blocks */

@@ -60,8 +60,9 @@ class Presentation {
 
   /** @param {number} index @param {number} [origin] */
   go(index, origin) {
+    if (!this.deck.slides[index]) return;
     this.deck.show(index, origin);
-    writeAddress(this.deck.index);
+    writeAddress(index);
   }
 
   glance() {
@@ -117,10 +118,11 @@ class Presentation {
     const { source } = this.deck.slides[this.deck.origin ?? this.deck.index];
     this.end();
     writeAddress();
-    const place = /** @type {HTMLElement} */ (source.matches(".opening") ? one(document, "[data-tool=present]") : source);
+    const atTop = source.matches(".opening");
+    const place = /** @type {HTMLElement} */ ((atTop && document.querySelector("[data-tool=present]")) || source);
     if (place.tabIndex < 0) place.tabIndex = -1;
     place.focus({ preventScroll: true });
-    source.scrollIntoView({ block: source.matches(".opening") ? "end" : "start" });
+    source.scrollIntoView({ block: atTop ? "end" : "start" });
   }
 
   end() {
@@ -133,12 +135,13 @@ class Presentation {
 
 /** @param {import("../tools.js").Place} place */
 export function open({ figures, button }) {
-  if (root.classList.contains("presenting") || !document.querySelector("[data-tool=present]")) return;
   const main = one(document, "main");
+  if (root.classList.contains("presenting") || !main.querySelector(":scope > :is(figure, .for-class)")) return;
   const deck = new Deck(makeSlides(main, figures));
   main.append(deck.element);
   root.classList.add("presenting");
   const presentation = new Presentation(deck);
-  presentation.go((Number.parseInt(fromQuery(location.search).slide, 10) || 1) - 1);
+  const wanted = Number.parseInt(fromQuery(location.search).slide, 10) || 1;
+  presentation.go(Math.max(1, Math.min(deck.slides.length, wanted)) - 1);
   if (button) presentation.fillScreen();
 }

@@ -66,7 +66,7 @@ export function makeSlides(main, figures) {
   /** @param {Slide} slide */
   function add(slide) {
     const last = slides[slides.length - 1];
-    const open = slide.kind === "prose" && last.kind === "prose" && !last.notes.length;
+    const open = slide.kind === "prose" && last?.kind === "prose" && !last.notes.length;
     if (open && belongs(last.blocks, slide.blocks[0])) last.blocks.push(...slide.blocks);
     else slides.push(slide);
     return slides[slides.length - 1];
