@@ -17,8 +17,10 @@ FAULTS = """() => {
   }
   const shown = (selector) => [...slide.querySelectorAll(selector)].filter((part) => part.checkVisibility());
   const box = (part) => part.getBoundingClientRect();
-  const within = (a, b) => a.left > b.left - 1 && a.right < b.right + 1 && a.top > b.top - 1 && a.bottom < b.bottom + 1;
-  const apart = (a, b) => Math.min(a.right - b.left, b.right - a.left, a.bottom - b.top, b.bottom - a.top) < 1;
+  const within = (a, b) =>
+    Math.min(a.left - b.left, b.right - a.right, a.top - b.top, b.bottom - a.bottom) > -1;
+  const apart = (a, b) =>
+    Math.min(a.right - b.left, b.right - a.left, a.bottom - b.top, b.bottom - a.top) < 1;
   for (const part of shown(".words *, .ask, .ask *, .settings > *, .messages > *, .curtain *, .readout")) {
     if (box(part).height && !within(box(part), box(slide))) faults.push(`${part.localName} is off the slide`);
   }
@@ -47,7 +49,7 @@ WALK = f"""() => {{
     last = now;
     seen.faults.push(...({FAULTS})());
     seen.figures.push(slide.querySelector("figure")?.id);
-    if (!slide.querySelector("details:not([open])")) seen.text += slide.querySelector(".words")?.textContent ?? "";
+    seen.text += slide.querySelector(".words")?.textContent ?? "";
     slide.dispatchEvent(new KeyboardEvent("keydown", {{key: "PageDown", bubbles: true}}));
   }}
 }}"""
@@ -241,6 +243,17 @@ def test_escape_returns_to_the_same_place_with_the_figure_as_it_was_left(regular
     page.evaluate("() => sessionStorage.clear()")
 
 
+def test_the_browser_ending_full_screen_leaves_but_the_f_key_does_not(regular):
+    page = present(regular, slide=5)
+    for full in [True, False, True]:
+        page.keyboard.press("f")
+        expect(page.locator("[data-run=screen]")).to_be_visible(visible=not full)
+        assert number(page) == 5
+    page.evaluate("() => document.exitFullscreen()")
+    expect(page.locator(".deck")).to_have_count(0)
+    expect(page.locator("main > p", has_text="one hundred points")).to_be_in_viewport()
+
+
 def test_the_last_slide_leads_to_the_next_chapters_first(regular):
     page = present(regular, slide=999)
     page.locator(".slide a[rel=next]").click()
@@ -288,7 +301,9 @@ def test_slides_pass_axe_and_fit_a_phone_sideways(regular):
         advance_to(page, part)
         assert Axe().run(page, options=rules).generate_snapshot() == ""
     page = present(regular, size=(360, 640))
-    sideways = "() => [...document.querySelectorAll('html, .slide')].some((p) => p.scrollWidth > p.clientWidth)"
+    sideways = (
+        "() => [...document.querySelectorAll('html, .slide')].some((p) => p.scrollWidth > p.clientWidth)"
+    )
     for part in ["h1", "h2", "figure", "summary"]:
         advance_to(page, part)
         assert not page.evaluate(sideways)

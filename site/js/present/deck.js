@@ -70,7 +70,10 @@ export class Deck {
 
   /** The last figure slide before this one, or -1. */
   get lastFigure() {
-    return this.slides.slice(0, this.index).map(({ kind }) => kind).lastIndexOf("figure");
+    return this.slides
+      .slice(0, this.index)
+      .map(({ kind }) => kind)
+      .lastIndexOf("figure");
   }
 
   /** @param {number} index @param {number} [origin] a slide to offer the way back to */
@@ -100,7 +103,8 @@ export class Deck {
   /** @param {HTMLElement} figure */
   showFigure(figure) {
     const before = this.slides[this.index - 1];
-    const question = before.kind === "predict" ? before.blocks.slice(1).map(copy) : ["What do you expect to see?"];
+    const question =
+      before.kind === "predict" ? before.blocks.slice(1).map(copy) : ["What do you expect to see?"];
     const show = make("button", "button main", "Show the outcome");
     Object.assign(show, { type: "button" }).dataset.run = "hide";
     one(figure, ".stage").append(make("div", "curtain", make("div", "", ...question), show));

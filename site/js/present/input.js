@@ -33,7 +33,8 @@ const SWIPE = 60;
 /** Whether a key is meant for whatever has the focus. @param {KeyboardEvent} event */
 function taken(event) {
   const { key } = event;
-  if (event.defaultPrevented || event.isComposing || event.ctrlKey || event.metaKey || event.altKey) return true;
+  if (event.defaultPrevented || event.isComposing || event.ctrlKey || event.metaKey || event.altKey)
+    return true;
   if (document.querySelector(key === "Escape" ? OVERLAYS : "dialog[open]")) return true;
   if (hit(event, "[contenteditable]")) return true;
   // A clicker has only these two, and must work wherever the teacher last clicked.

@@ -15,7 +15,9 @@ const WINDOW = `<main class="lectern"><div tabindex="0"></div><nav aria-label="S
 /** @param {Slide[]} slides @param {number} index */
 function notesFor(slides, index) {
   const [slide, next] = slides.slice(index);
-  const notes = slide.notes.map((note) => (note.matches("figcaption") ? make("p", "", ...copy(note).childNodes) : copy(note)));
+  const notes = slide.notes.map((note) =>
+    note.matches("figcaption") ? make("p", "", ...copy(note).childNodes) : copy(note),
+  );
   return [
     make("h2", "kicker", `Notes for slide ${index + 1} of ${slides.length}`),
     ...(notes.length ? notes : [make("p", "aside", "This slide has no notes.")]),
@@ -47,13 +49,18 @@ export class Notes {
     if (this.window && !this.window.closed) return this.window.focus();
     const opened = open("", "", "popup,width=560,height=640");
     if (!opened) {
-      return void openDialog("The notes window was blocked", "<p>Allow pop-ups for this site, then try again.</p>");
+      return void openDialog(
+        "The notes window was blocked",
+        "<p>Allow pop-ups for this site, then try again.</p>",
+      );
     }
     this.window = opened;
     this.panel.hidden = true;
     const page = opened.document;
     const sheets = /** @type {HTMLLinkElement[]} */ (all(document, "link[rel=stylesheet]"));
-    const rules = sheets.flatMap(({ sheet }) => [...(sheet?.cssRules ?? [])]).filter((rule) => !(rule instanceof CSSFontFaceRule));
+    const rules = sheets
+      .flatMap(({ sheet }) => [...(sheet?.cssRules ?? [])])
+      .filter((rule) => !(rule instanceof CSSFontFaceRule));
     const style = new /** @type {typeof window} */ (opened).CSSStyleSheet();
     style.replaceSync(rules.map((rule) => rule.cssText).join(""));
     page.adoptedStyleSheets = [style];

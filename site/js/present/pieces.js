@@ -47,7 +47,8 @@ export function pieces(block) {
   rest.setStart(seam.node, seam.offset);
   const tail = /** @type {Element} */ (head.cloneNode());
   tail.append(rest.extractContents());
-  if (head instanceof HTMLOListElement) tail.setAttribute("start", String(head.start + head.childElementCount));
+  if (head instanceof HTMLOListElement)
+    tail.setAttribute("start", String(head.start + head.childElementCount));
   return [head, ...pieces(tail)];
 }
 

@@ -11,7 +11,10 @@ const root = document.documentElement;
 
 /** The slide goes in the query, because the fragment holds a figure's state. @param {number} [index] */
 function writeAddress(index) {
-  const others = location.search.slice(1).split("&").filter((pair) => pair && !/^slide(=|$)/.test(pair));
+  const others = location.search
+    .slice(1)
+    .split("&")
+    .filter((pair) => pair && !/^slide(=|$)/.test(pair));
   const query = [...others, ...(index === undefined ? [] : [`slide=${index + 1}`])].join("&");
   updateHistoryRecord(`${location.pathname}${query && `?${query}`}${location.hash}`);
 }
@@ -119,7 +122,9 @@ class Presentation {
     this.end();
     writeAddress();
     const atTop = source.matches(".opening");
-    const place = /** @type {HTMLElement} */ ((atTop && document.querySelector("[data-tool=present]")) || source);
+    const place = /** @type {HTMLElement} */ (
+      (atTop && document.querySelector("[data-tool=present]")) || source
+    );
     if (place.tabIndex < 0) place.tabIndex = -1;
     place.focus({ preventScroll: true });
     source.scrollIntoView({ block: atTop ? "end" : "start" });
@@ -136,7 +141,8 @@ class Presentation {
 /** @param {import("../tools.js").Place} place */
 export function open({ figures, button }) {
   const main = one(document, "main");
-  if (root.classList.contains("presenting") || !main.querySelector(":scope > :is(figure, .for-class)")) return;
+  if (root.classList.contains("presenting") || !main.querySelector(":scope > :is(figure, .for-class)"))
+    return;
   const deck = new Deck(makeSlides(main, figures));
   main.append(deck.element);
   root.classList.add("presenting");

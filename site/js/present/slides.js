@@ -22,7 +22,8 @@ export function make(name, className, ...children) {
 }
 
 /** What a box holds, less its heading and whatever gets a slide of its own. @param {Element} box */
-const inside = (box) => [...box.children].filter((part) => !part.matches(`.kicker, summary, figure, ${LEFT_OUT}`));
+const inside = (box) =>
+  [...box.children].filter((part) => !part.matches(`.kicker, summary, figure, ${LEFT_OUT}`));
 
 /** The first question slide is folded, and any more of its answer follow open. @param {Element} question */
 function answers(question) {
@@ -47,7 +48,8 @@ function slidesOf(part, figures) {
   if (part.matches(".opening")) return [{ kind: "title", blocks: [...part.children].map(copy) }];
   if (part.matches("h2")) return [{ kind: "section", blocks: [copy(part)] }];
   if (part.matches(".turn")) return [{ kind: "end", blocks: ending(part) }];
-  if (!part.matches(".box, .note, .question")) return pieces(part).map((p) => ({ kind: "prose", blocks: [p] }));
+  if (!part.matches(".box, .note, .question"))
+    return pieces(part).map((p) => ({ kind: "prose", blocks: [p] }));
   const nested = all(part, "figure").flatMap((element) => slidesOf(element, figures));
   if (part.matches(".question")) return [...answers(part), ...nested];
   const kind = part.classList[part.classList.length - 1];
@@ -75,10 +77,13 @@ export function makeSlides(main, figures) {
   for (const source of main.children) {
     if (source.matches("h2")) section = source.textContent ?? "";
     if (!source.matches(LEFT_OUT)) {
-      latest = slidesOf(source, figures).map((made) => add({ section, source, blocks: [], notes: [], ...made }));
+      latest = slidesOf(source, figures).map((made) =>
+        add({ section, source, blocks: [], notes: [], ...made }),
+      );
     }
     const spoken = source.matches(".speaker") ? [source] : all(source, ":not(.deeper) > .speaker");
-    for (const slide of latest) slide.notes.unshift(...spoken.flatMap((notes) => [...notes.children].map(copy)));
+    for (const slide of latest)
+      slide.notes.unshift(...spoken.flatMap((notes) => [...notes.children].map(copy)));
   }
   return slides;
 }
