@@ -36,8 +36,8 @@ function remember(figure) {
   const { settings, id } = figure;
   asLeft().figures.set(id, settings);
   if (figure !== followed) return;
-  const address = `${location.pathname}${location.search}#${id && `figure=${id}&`}${figure.fragment}`;
-  unwritten = () => updateHistoryRecord(address);
+  const hash = `#${id && `figure=${id}&`}${figure.fragment}`;
+  unwritten = () => updateHistoryRecord(location.pathname + location.search + hash);
   if (!addressTimer) writeAddress();
 }
 
