@@ -11,7 +11,8 @@ from instruments.kit.parameters import BadInputError, quoted, suggestion
 from ..errors import BuildError
 
 BOXES = ["deeper", "note", "predict", "question", "speaker", "takeaway", "trap"]  # these hold Markdown
-LEAVES = ["challenge", "check", "code", "figure", "math"]  # these hold lines of their own kind
+BOXES += ["answer", "step", "task", "worksheet"]  # and so do these, in a lesson
+LEAVES = ["challenge", "check", "code", "figure", "math", "quote"]  # these hold lines of their own kind
 MARKER = re.compile(r"///\s*([^\s|]*)\s*(?:\|\s*(.*?))?\s*")
 
 

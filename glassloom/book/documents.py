@@ -1,77 +1,38 @@
 """The Markdown files of the book, gathered and rendered."""
 
 import re
-import unicodedata
-from dataclasses import dataclass
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from markdown.extensions.toc import slugify
 
-from instruments.kit.parameters import BadInputError
+from instruments.kit.parameters import BadInputError, quoted, suggestion
 
 from ..errors import BuildError
-from .blocks import Block, at, read_blocks
+from .blocks import Block, at
 from .challenges import read_challenge
+from .document import Document, read_document
 from .figure_block import read_figure
 from .listings import listing
 from .prose import Prose, mathml
+from .quoting import Borrowed
+from .teaching import check_place, read_step, teaching_pages, writing_lines
 
-WORDS_A_MINUTE = 180
+__all__ = ["Document", "entries", "gather", "link_targets", "read_document", "render"]
 
-
-@dataclass
-class Document:
-    file: Path
-    number: int | None  # a chapter's, from its file name
-    name: str
-    title: str
-    lede: Block
-    blocks: list[Block]
-
-    @property
-    def address(self) -> str:
-        if self.number is not None:
-            return f"chapters/{self.name}/"
-        return "" if self.name == "home" else f"{self.name}/"
-
-    @property
-    def template(self) -> str:
-        if self.number is not None:
-            return "chapter.html"
-        return f"{self.name}.html" if self.name in ("home", "sources") else "document.html"
-
-    @property
-    def words(self) -> int:
-        """Outside "Go deeper". A computed value counts as one, and a link's address as none."""
-        main = [part for block in self.blocks if block.kind != "deeper" for part in block.walk()]
-        text = " ".join(part.text for part in [self.lede, *main] if part.kind == "prose")
-        return len(re.sub(r"\{\{.*?\}\}|\]\(.*?\)", "x", text).split())
-
-    @property
-    def minutes(self) -> int:
-        """Reading time, with a minute for each figure."""
-        return round(self.words / WORDS_A_MINUTE) + sum(block.kind == "figure" for block in self.blocks)
+SITE_PAGES = ["offline", "privacy"]  # every book has them
 
 
-def read_document(file: Path) -> Document:
-    first, *rest = read_blocks(file).children
-    opening = re.match(r"(\s*# +(.+)\n\s*)((?:[^\s#].*\n?)+)", first.text) if first.kind == "prose" else None
-    if not opening:
-        raise BuildError(f"{file}:1: A page starts with a # title, and then a paragraph that introduces it.")
-    lede = Block(file, 1 + opening[1].count("\n"), "prose", lines=opening[3].splitlines())
-    body = Block(file, 1 + opening[0].count("\n"), "prose", lines=first.text[opening.end() :].split("\n"))
-    numbered = re.fullmatch(r"([0-9]+)-(.+)", file.stem)
-    name = re.sub(r"\W+", "-", unicodedata.normalize("NFC", numbered[2] if numbered else file.stem).lower())
-    return Document(
-        file, int(numbered[1]) if numbered else None, name, opening[2].strip(), lede, [body, *rest]
-    )
+def _read_folder(folder: Path) -> list[Document]:
+    return [read_document(file) for file in sorted(folder.glob("[!.]*.md"))]
 
 
 def gather(folder: Path) -> list[Document]:
-    """Chapters in order, then the other pages."""
+    """Chapters in order, then the other pages, then the teaching pages."""
     documents: dict[str, Document] = {}
-    for document in map(read_document, sorted(folder.glob("[!.]*.md"))):
+    book = _read_folder(folder)
+    for document in book + teaching_pages(_read_folder(folder / "teaching"), book):
         if (twin := documents.setdefault(document.address, document)) is not document:
             raise BuildError(f"{document.file} and {twin.file.name} would have the same address. Rename one.")
     return sorted(documents.values(), key=lambda document: (document.number is None, document.number))
@@ -89,20 +50,52 @@ def entries(documents: list[Document], page: str) -> dict[str, Entry]:
     return {slugify(title, "-"): Entry(title, paragraph) for title, paragraph in found}
 
 
+def _headings(document: Document) -> list[str]:
+    text = "\n".join(block.text for block in document.blocks if block.kind == "prose")
+    return [slugify(title, "-") for title in re.findall(r"(?m)^## +(.+)", text)]
+
+
 def link_targets(documents: list[Document]) -> dict[str, dict[str, str]]:
     return {
-        "chapter": {d.name: d.address for d in documents if d.address},
+        "chapter": {d.name: d.address for d in documents if d.address and not d.layout},
+        "heading": {
+            f"{d.name}#{name}": f"{d.address}#{name}" for d in documents if not d.layout for name in _headings(d)
+        },
+        "page": {name: f"{name}/" for name in SITE_PAGES}
+        | {d.name: d.address for d in documents if d.address and d.number is None},
         "source": {name: f"sources/#{name}" for name in entries(documents, "sources")},
         "term": {name: f"glossary/#{name}" for name in entries(documents, "glossary")},
     }
 
 
-def render(document: Document, prose: Prose, documents: list[Document]) -> list[dict[str, Any]]:
-    """The parts of a page, for `templates/parts.html`. Its figures are left in `prose.figures`."""
+def _quote(block: Block, prose: Prose, documents: Sequence[Document]) -> None:
+    """Let the page use a chapter's figures, which stay that chapter's to publish."""
+    chapters = {d.name: d for d in documents if d.number is not None}
+    with at(block.file, block.line):
+        if block.argument not in chapters:
+            raise BadInputError(
+                f"There is no chapter {quoted(block.argument)}. {suggestion(block.argument, list(chapters))}"
+            )
+        chapter = chapters[block.argument]
+        if chapter.figures is None:
+            render(chapter, Prose(chapter.file, prose.root, prose.targets))
+        for id, figure in (chapter.figures or {}).items():
+            if id in prose.borrowed:
+                raise BadInputError(f"This page already quotes a figure called “{id}”.")
+            prose.borrowed[id] = Borrowed(figure, chapter.address)
+
+
+def render(document: Document, prose: Prose, documents: Sequence[Document] = ()) -> list[dict[str, Any]]:
+    """The parts of a page, for `templates/parts.html`. Its own figures are left in `prose.figures`."""
+    prose.answers = {"worksheet": False, "key": True}.get(document.layout)
+    for block in document.blocks:
+        check_place(block, document.layout)
+        if block.kind == "quote":
+            _quote(block, prose, documents)
     figures = {}
     for block in (part for top in document.blocks for part in top.walk() if part.kind == "figure"):
         figure = figures[block.line] = read_figure(block)
-        if prose.figures.setdefault(figure.id, figure) is not figure:
+        if prose.figures.setdefault(figure.id, figure) is not figure or figure.id in prose.borrowed:
             raise BuildError(
                 f"{block.file}:{block.line}: Two figures are called “{figure.id}”. Give one an id."
             )
@@ -123,14 +116,23 @@ def render(document: Document, prose: Prose, documents: list[Document]) -> list[
                     if not prose.evaluate(claim):
                         raise BadInputError(f"The text relies on this, and it is not true: {claim}")
             return {}
+        if block.kind == "step":
+            minutes, title = read_step(block)
+            return {"minutes": minutes, "title": prose.inline(title, block.line), "parts": parts(block.children)}
+        if block.kind == "answer":
+            return {"lines": writing_lines(block), "parts": parts(block.children) if prose.answers else []}
         with at(block.file, block.line):
             if block.kind == "math":
                 return {"html": mathml(block.text, display=True)}
             if block.kind == "code":
                 return dict(zip(["file", "html"], listing(block.argument), strict=True))
-        return {"title": prose.inline(block.argument, block.line), "parts": parts(block.children)}
+        linked = len(prose.linked)
+        box = {"title": prose.inline(block.argument, block.line), "parts": parts(block.children)}
+        return {**box, "needs": list(dict.fromkeys(prose.linked[linked:]))} if block.kind == "task" else box
 
     def parts(blocks: list[Block]) -> list[dict[str, Any]]:
-        return [{"kind": block.kind, **part(block)} for block in blocks]
+        return [{"kind": block.kind, **part(block)} for block in blocks if block.kind != "quote"]
 
-    return parts(document.blocks)
+    page = parts(document.blocks)
+    document.figures = prose.figures
+    return page

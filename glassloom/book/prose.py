@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element
@@ -14,7 +15,7 @@ from jinja2.sandbox import SandboxedEnvironment
 from markdown.inlinepatterns import InlineProcessor
 
 from instruments.kit.catalogue import find
-from instruments.kit.markup import join
+from instruments.kit.markup import join, plain
 from instruments.kit.parameters import BadInputError, quoted, suggestion
 from instruments.kit.words import chip, percent
 from instruments.model import DESIGNS
@@ -24,13 +25,21 @@ from ..figures import PageFigure, Quoted
 from ..settings import from_pairs
 from .blocks import at
 from .figure_block import words_of
+from .quoting import Borrowed
 
 VALUE = r"\{\{(.+?)\}\}"
 MATH = r"(?<![\\\w$])\$(?=\S)([^$\n]+?)(?<=\S)\$(?!\w)"
-LINK = r'\[([^\[\]]+)\]\((set|term|chapter|instrument|source):((?:[^()"]|"[^"]*")*)\)'
+LINK = r'\[([^\[\]]+)\]\((set|figure|term|chapter|heading|page|instrument|source):((?:[^()"]|"[^"]*")*)\)'
+GAP = r"\[\[((?:\{\{.+?\}\}|[^\[\]])+)\]\]"
 
 EXPRESSIONS = SandboxedEnvironment(undefined=jinja2.StrictUndefined)
 EXPRESSIONS.filters |= {"percent": percent, "token": chip, "number": "{:,}".format}
+EXPRESSIONS.filters["points"] = lambda share: round(100 * float(share))
+
+
+@cache
+def _compiled(expression: str) -> Callable[..., Any]:
+    return EXPRESSIONS.compile_expression(expression, undefined_to_none=False)
 
 
 def mathml(latex: str, display: bool) -> str:
@@ -40,6 +49,25 @@ def mathml(latex: str, display: bool) -> str:
         )
     except math_core.LatexError as error:
         raise BadInputError(f"This formula cannot be read: {error}") from error
+
+
+def _shield_filters(text: str) -> str:
+    """In a table, the bar before a filter must not end the cell."""
+
+    def shielded(row: re.Match[str]) -> str:
+        return re.sub(VALUE, lambda value: re.sub(r"(?<!\\)\|", r"\\|", value[0]), row[0])
+
+    return re.sub(r"(?m)^\|.*", shielded, text)
+
+
+class _QuotedFromChapter(Quoted):
+    def __init__(self, borrowed: Borrowed) -> None:
+        super().__init__(borrowed.figure)
+        self._borrowed = borrowed
+
+    def __call__(self, preset: str | None = None, /, **changes: object) -> Any:
+        self._borrowed.varied(preset, {name: plain(value) for name, value in changes.items()})
+        return super().__call__(preset, **changes)
 
 
 class _Rule(InlineProcessor):
@@ -57,14 +85,18 @@ class Prose:
 
     file: Path
     root: str  # the way from the page back to the top of the site
-    targets: Mapping[str, Mapping[str, str]]  # for term:, chapter: and source: links, each name's address
+    targets: Mapping[str, Mapping[str, str]]  # for each kind of link to a page, each name's address
     figures: dict[str, PageFigure] = field(default_factory=dict)
     terms: list[str] = field(default_factory=list)  # the glossary entries that the page opens
+    borrowed: dict[str, Borrowed] = field(default_factory=dict)  # the figures that it quotes from chapters
+    linked: list[Borrowed] = field(default_factory=list)  # one for each link to those
+    answers: bool | None = None  # whether a worksheet's gaps are filled in. Other pages have no gaps
 
     def evaluate(self, expression: str) -> Any:
         names = {"models": DESIGNS, **{id: Quoted(figure) for id, figure in self.figures.items()}}
+        names |= {id: _QuotedFromChapter(borrowed) for id, borrowed in self.borrowed.items()}
         try:
-            value = EXPRESSIONS.compile_expression(expression, undefined_to_none=False)(names)
+            value = _compiled(expression)(names)
             str(value)  # where a misspelt name comes to light
         except (BadInputError, BuildError):
             raise
@@ -77,13 +109,17 @@ class Prose:
         return value
 
     def html(self, text: str, first_line: int) -> str:
+        if not text.strip():
+            return ""
+        text = _shield_filters(text)
         settings = {"codehilite": {"guess_lang": False, "css_class": "code"}}
         extensions = ["codehilite", "fenced_code", "smarty", "tables", "toc"]
         converter = markdown.Markdown(extensions=extensions, extension_configs=settings)
         converter.ESCAPED_CHARS.append("$")
         keep = converter.htmlStash.store
         rules: dict[str, Callable[[re.Match[str]], Element | str]] = {
-            VALUE: lambda found: keep(join(self.evaluate(found[1]))),
+            **({} if self.answers is None else {GAP: self._gap}),
+            VALUE: lambda found: keep(join(self.evaluate(found[1].replace("\\|", "|")))),
             MATH: lambda found: keep(mathml(found[1], display=False)),
             LINK: self._link,
         }
@@ -99,10 +135,17 @@ class Prose:
     def inline(self, text: str, line: int) -> str:
         return self.html(text, line).removeprefix("<p>").removesuffix("</p>")
 
+    def _gap(self, found: re.Match[str]) -> Element:
+        gap = Element("span", {"class": "gap"})
+        gap.text = found[1] if self.answers else ""
+        return gap
+
     def _link(self, found: re.Match[str]) -> Element:
         words, scheme, name = found[1], found[2], found[3].strip()
         if scheme == "set":
-            link = Element("a", {"href": self._phrase(name), "class": "phrase"})
+            link = self._phrase(name)
+        elif scheme == "figure":
+            link = Element("a", href=f"{self._page_of(name)}#figure-{name}")
         elif scheme == "instrument":
             link = Element("a", href=f"{self.root}instruments/{find(name).name}/")
         elif name in self.targets[scheme]:
@@ -117,9 +160,21 @@ class Prose:
         link.text = words
         return link
 
-    def _phrase(self, text: str) -> str:
-        id, *words = words_of(text) or [""]
+    def _page_of(self, id: str) -> str:
+        """The way to the page that shows a figure."""
+        if id in self.borrowed:
+            self.linked.append(self.borrowed[id])
+            return self.root + self.borrowed[id].address
         if id not in self.figures:
-            raise BadInputError(f"This page has no figure {quoted(id)}. {suggestion(id, list(self.figures))}")
+            known = [*self.figures, *self.borrowed]
+            raise BadInputError(f"This page has no figure {quoted(id)}. {suggestion(id, known)}")
+        return ""
+
+    def _phrase(self, text: str) -> Element:
+        id, *words = words_of(text) or [""]
+        page = self._page_of(id)
         preset = words.pop(0) if words and "=" not in words[0] else None
-        return self.figures[id].invite(self.figures[id].varied(preset, from_pairs(words)))
+        if borrowed := self.borrowed.get(id):
+            return Element("a", href=page + borrowed.fragment(borrowed.varied(preset, from_pairs(words))))
+        settings = self.figures[id].varied(preset, from_pairs(words))
+        return Element("a", {"href": self.figures[id].invite(settings), "class": "phrase"})
