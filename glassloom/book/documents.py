@@ -59,7 +59,10 @@ def link_targets(documents: list[Document]) -> dict[str, dict[str, str]]:
     return {
         "chapter": {d.name: d.address for d in documents if d.address and not d.layout},
         "heading": {
-            f"{d.name}#{name}": f"{d.address}#{name}" for d in documents if not d.layout for name in _headings(d)
+            f"{d.name}#{name}": f"{d.address}#{name}"
+            for d in documents
+            if not d.layout
+            for name in _headings(d)
         },
         "page": {name: f"{name}/" for name in SITE_PAGES}
         | {d.name: d.address for d in documents if d.address and d.number is None},
@@ -118,7 +121,11 @@ def render(document: Document, prose: Prose, documents: Sequence[Document] = ())
             return {}
         if block.kind == "step":
             minutes, title = read_step(block)
-            return {"minutes": minutes, "title": prose.inline(title, block.line), "parts": parts(block.children)}
+            return {
+                "minutes": minutes,
+                "title": prose.inline(title, block.line),
+                "parts": parts(block.children),
+            }
         if block.kind == "answer":
             return {"lines": writing_lines(block), "parts": parts(block.children) if prose.answers else []}
         with at(block.file, block.line):

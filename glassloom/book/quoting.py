@@ -43,7 +43,7 @@ class Borrowed:
         if (preset is not None or changes) and self._state(settings) not in self._recorded:
             raise BadInputError(
                 f"{self.address} does not record this state of “{self.figure.id}”, so a class would have to "
-                "download a model. Use a preset, one click from a preset, or a state that the chapter links to."
+                "download a model. Use a preset, one click from one, or a state that the chapter links to."
             )
         return settings
 

@@ -13,7 +13,10 @@ MOST_LINES = 20  # of room for one answer
 
 # What each teaching block may stand directly in: a kind of page, or another block.
 PLACES = {
-    "quote": (["teaching", "notes", "lesson", "worksheet", "key"], "on a teaching page, outside any other block"),
+    "quote": (
+        ["teaching", "notes", "lesson", "worksheet", "key"],
+        "on a teaching page, outside any other block",
+    ),
     "step": (["lesson"], "in a lesson, outside any other block"),
     "worksheet": ([], "in a lesson, outside any other block"),
     "task": (["worksheet", "key"], "in a worksheet"),
@@ -23,9 +26,13 @@ PLACES = {
 
 def check_place(block: Block, parent: str) -> None:
     if block.kind in PLACES and parent not in PLACES[block.kind][0]:
-        raise BuildError(f"{block.file}:{block.line}: This {block.kind} block belongs {PLACES[block.kind][1]}.")
+        raise BuildError(
+            f"{block.file}:{block.line}: This {block.kind} block belongs {PLACES[block.kind][1]}."
+        )
     if block.kind == "quote" and block.text.strip():
-        raise BuildError(f"{block.file}:{block.line}: A quote block is empty. Close it with /// on the next line.")
+        raise BuildError(
+            f"{block.file}:{block.line}: A quote block is empty. Close it with /// on the next line."
+        )
     for child in block.children:
         check_place(child, block.kind)
 
@@ -44,13 +51,15 @@ def read_step(block: Block) -> tuple[int, str]:
 
 
 def writing_lines(block: Block) -> int:
+    if not any(child.text.strip() for child in block.walk()):
+        raise BuildError(f"{block.file}:{block.line}: An answer block holds the answer, for the key.")
     return _count(block, block.argument or "1", MOST_LINES, "/// answer | 2")
 
 
 def _notes(page: Document, chapters: dict[str, Document]) -> Document:
     if page.name not in chapters:
         raise BuildError(
-            f"{page.file}:1: Notes are named after their chapter, and there is no chapter {quoted(page.name)}. "
+            f"{page.file}:1: Notes are named after their chapter, and none is called {quoted(page.name)}. "
             f"{suggestion(page.name, list(chapters))}"
         )
     blocks = [Block(page.file, 1, "quote", page.name), *page.blocks]
