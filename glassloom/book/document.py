@@ -21,7 +21,7 @@ class Document:
     lede: Block
     blocks: list[Block]
     layout: str = ""  # a teaching page's: teaching, notes, lesson, worksheet or key
-    figures: dict[str, PageFigure] | None = field(default=None, compare=False)  # once it is rendered
+    figures: dict[str, PageFigure] | None = field(default=None, compare=False, repr=False)  # once rendered
 
     @property
     def address(self) -> str:

@@ -29,6 +29,7 @@ def test_the_figures_show_the_keys_answers_with_no_download(reader, lesson):
     for task in tasks:
         seen = set()
         for link in task["links"]:
+            page.goto("about:blank")  # so that the chapter loads afresh, as it does from the key
             page.goto(link)
             reader.settle()
             figure = page.locator("#figure-" + re.search(r"#figure=(\w+)", link)[1])
