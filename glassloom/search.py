@@ -43,7 +43,7 @@ def add_search(output: Output) -> None:
     found = [
         section
         for address, page in pages.items()
-        if address != "instruments/" and not address.endswith(("/key/", "/answers/"))
+        if address != "instruments/" and not address.endswith(("/key/", "/worksheet/"))
         for section in sections(address, page.decode())
     ]
     output.pages["search.json"] = json.dumps(found, ensure_ascii=False, separators=(",", ":")).encode()

@@ -114,8 +114,9 @@ function start() {
     wake(visit.history.popstate);
   });
 
-  addEventListener("hashchange", () => {
-    const figure = follow(location.hash);
+  addEventListener("hashchange", (event) => {
+    unwritten = undefined;
+    const figure = follow(new URL(event.newURL).hash);
     if (figure?.id) reveal(figure.element);
   });
   document.addEventListener("click", (event) => {
