@@ -1,6 +1,6 @@
-// Aids for the reader of a chapter: meanings that open in place, and a way back from a figure.
+// Aids for the reader: meanings that open in place, the way to a figure and back, and word of a new page.
 
-import { one } from "./dom.js";
+import { all, hit, one } from "./dom.js";
 
 /** @param {HTMLElement} term */
 export function explain(term) {
@@ -14,17 +14,46 @@ export function explain(term) {
   meaning.focus({ preventScroll: true });
 }
 
-/** Bring a figure's sentence and picture into sight, if they are not.
- * @param {HTMLElement} figure @param {HTMLElement} [phrase] where the reader was, to offer a way back */
-export function reveal(figure, phrase) {
+/** @param {Element} element */
+const box = (element) => element.getBoundingClientRect();
+
+/** Show a figure from its heading if it fits the window, and otherwise from its sentence.
+ * @param {HTMLElement} figure */
+function scrollToFigure(figure) {
   const stage = one(figure, ".stage");
-  const { top, bottom } = stage.getBoundingClientRect();
+  const { top, bottom } = box(stage);
   if (top >= 0 && Math.min(bottom, top + 420) <= innerHeight) return;
-  const scrolled = scrollY;
-  figure.scrollIntoView({ block: "start" });
+  (bottom - box(figure).top < innerHeight ? figure : stage).scrollIntoView({ block: "start" });
+}
+
+/** Scroll on, if need be, to the first panel that is not as it was. The sentence sticks, so it comes too.
+ * @param {HTMLElement} figure @param {string[]} before the markup of each panel */
+function scrollToChange(figure, before) {
+  const panel = all(figure, ".panel").find((each) => each.offsetHeight && !before.includes(each.innerHTML));
+  if (!panel) return;
+  const sentence = box(one(figure, ".verdict")).height;
+  const chosen = all(panel, "svg [aria-pressed=true]").findLast((part) => box(part).height);
+  const tooTall = box(panel).height > innerHeight - sentence;
+  const { top, bottom } = box(tooTall && chosen ? chosen : panel);
+  if (bottom > innerHeight) scrollBy(0, Math.max(0, Math.min(bottom + 64 - innerHeight, top - sentence)));
+}
+
+/** @param {HTMLElement} figure @param {() => void} then */
+function whenDrawn(figure, then) {
+  if (figure.ariaBusy !== "true") return;
+  const watcher = new MutationObserver(() => {
+    if (figure.ariaBusy === "true") return;
+    watcher.disconnect();
+    then();
+  });
+  watcher.observe(figure, { attributeFilter: ["aria-busy"] });
+}
+
+/** @param {HTMLElement} phrase @param {number} scrolled where the page was when the phrase was pressed */
+function offerWayBack(phrase, scrolled) {
+  if (scrollY === scrolled) return;
   const back = one(document, ".back");
-  back.hidden = !phrase;
-  if (!phrase) return;
+  back.hidden = false;
   back.onclick = () => {
     scrollTo({ top: scrolled });
     phrase.focus({ preventScroll: true });
@@ -36,3 +65,31 @@ export function reveal(figure, phrase) {
   });
   watcher.observe(phrase);
 }
+
+/** Bring a figure's sentence into sight, and then whatever its next drawing changes.
+ * @param {HTMLElement} figure @param {HTMLElement} [phrase] where the reader was, to offer a way back */
+export function reveal(figure, phrase) {
+  const scrolled = scrollY;
+  scrollToFigure(figure);
+  if (!phrase) return;
+  offerWayBack(phrase, scrolled);
+  const before = all(figure, ".panel").map((panel) => panel.innerHTML);
+  const arrived = scrollY;
+  whenDrawn(figure, () => {
+    if (scrollY !== arrived) return; // the reader has moved on
+    scrollToChange(figure, before);
+    offerWayBack(phrase, scrolled);
+  });
+}
+
+// A page that is swapped in makes no sound of its own.
+document.addEventListener("swup:page:view", () => {
+  one(document, "#arrival").textContent = document.title;
+});
+
+// Following the link would write over the state of a figure in the address.
+document.addEventListener("click", (event) => {
+  if (!hit(event, ".skip")) return;
+  event.preventDefault();
+  one(document, "main").focus();
+});

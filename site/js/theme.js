@@ -1,3 +1,43 @@
-// Light or dark.
+// Light or dark: as the system has it, unless the reader chose the other.
 
-export function applyTheme() {}
+import { hit } from "./dom.js";
+
+const KEY = "glassloom-theme";
+const systemDark = matchMedia("(prefers-color-scheme: dark)");
+/** @type {string | null} */
+let choice = null;
+
+const systemTheme = () => (systemDark.matches ? "dark" : "light");
+
+function show() {
+  document.documentElement.dataset.theme = choice === "dark" || choice === "light" ? choice : systemTheme();
+}
+
+function recall() {
+  try {
+    choice = localStorage.getItem(KEY);
+  } catch {
+    // Storage is denied, so there is nothing to recall.
+  }
+  show();
+}
+
+/** Switching back to the system's theme follows the system again. */
+function flip() {
+  const other = document.documentElement.dataset.theme === "dark" ? "light" : "dark";
+  choice = other === systemTheme() ? null : other;
+  show();
+  try {
+    if (choice) localStorage.setItem(KEY, choice);
+    else localStorage.removeItem(KEY);
+  } catch {
+    // Storage is denied or full, so the choice lasts until a reload.
+  }
+}
+
+export function applyTheme() {
+  recall();
+  systemDark.addEventListener("change", show);
+  addEventListener("storage", ({ key }) => key === KEY && recall());
+  document.addEventListener("click", (event) => hit(event, ".theme-switch") && flip());
+}

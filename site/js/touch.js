@@ -1,6 +1,6 @@
 // Makes a drawing answer to fingers, mice and keys. instruments/kit/actions.py writes the attributes.
 
-import { all, fromQuery, hit } from "./dom.js";
+import { all, fromQuery, hit, one } from "./dom.js";
 
 /** @typedef {import("./figure.js").Figure} Figure */
 
@@ -46,11 +46,14 @@ function slide(figure, slider, choose) {
   if (value !== figure.state[name]) figure.change({ [name]: value });
 }
 
+/** The parts of a picture that its views are not hiding. @param {Element} picture @param {string} selector */
+const onShow = (picture, selector) => all(picture, selector).filter((part) => !part.closest(".away"));
+
 /** The closest part of the same picture in an arrow's direction.
  * @param {HTMLElement} from @param {[number, number]} arrow */
 function neighbour(from, [dx, dy]) {
   const start = from.getBoundingClientRect();
-  const parts = all(from.closest("svg") ?? from, "[role=button]");
+  const parts = onShow(from.closest("svg") ?? from, "[role=button]");
   const scored = parts.map((part) => {
     const box = part.getBoundingClientRect();
     const [x, y] = [box.x + box.width / 2 - start.x - start.width / 2, box.y - start.y];
@@ -64,7 +67,7 @@ function neighbour(from, [dx, dy]) {
 /** Each picture is one stop for Tab, and the arrow keys move within it. @param {HTMLElement} drawing */
 export function placeTabStops(drawing) {
   for (const picture of all(drawing, "svg")) {
-    const parts = all(picture, "[role=button], [role=slider]");
+    const parts = onShow(picture, "[role=button], [role=slider]");
     const stop =
       parts.find((part) => part === document.activeElement) ??
       parts.find((part) => part.matches("[aria-pressed=true]")) ??
@@ -73,8 +76,28 @@ export function placeTabStops(drawing) {
   }
 }
 
+/** The sentence sticks to the top of the window, where it could hide the keyboard's place.
+ * @param {HTMLElement} verdict @param {HTMLElement} part */
+function keepInSight(verdict, part) {
+  const hidden = verdict.getBoundingClientRect().bottom + 8 - part.getBoundingClientRect().top;
+  if (hidden > 8) scrollBy(0, -hidden);
+}
+
 /** @param {Figure} figure @param {HTMLElement} drawing */
 export function listen(figure, drawing) {
+  const stage = one(figure.element, ".stage");
+  // The cover is about to go, so the keyboard's place moves to the sentence that it hid.
+  stage.addEventListener("click", (event) => {
+    if (!hit(event, ".cover")) return;
+    figure.display.uncover();
+    one(stage, ".readout").focus({ preventScroll: true });
+  });
+  drawing.addEventListener("focusin", (event) => {
+    const part = hit(event, ":focus-visible");
+    // The browser scrolls to the part only after this event.
+    if (part) requestAnimationFrame(() => part.isConnected && keepInSight(one(stage, ".verdict"), part));
+  });
+
   const PARTS = "[data-set], [data-toggle], [data-select], [data-step], [data-play]";
   drawing.addEventListener("click", (event) => {
     const part = hit(event, PARTS);
@@ -106,9 +129,12 @@ export function listen(figure, drawing) {
 
   drawing.addEventListener("keydown", (event) => {
     const [part, arrow] = [hit(event, "svg [role]"), ARROWS[event.key]];
+    const end = ["Home", "End"].includes(event.key);
     if (!part || event.altKey || event.metaKey || event.ctrlKey) return;
     if (arrow && part.dataset.drag) slide(figure, part, (now) => now + arrow[0] - arrow[1]);
     else if (arrow) neighbour(part, arrow)?.focus();
+    else if (end && part.dataset.drag) slide(figure, part, (_, stops) => (event.key === "End" ? stops : 0));
+    else if (end) onShow(part.closest("svg") ?? part, "[role=button]").at(event.key === "End" ? -1 : 0)?.focus();
     else if (["Enter", " "].includes(event.key) && part.matches(PARTS)) press(figure, part);
     else return;
     event.preventDefault();

@@ -1,6 +1,7 @@
 // Choosing among things that are already drawn: a row, a stage, a frame. None of this needs Python.
 
 import { all } from "./dom.js";
+import { placeTabStops } from "./touch.js";
 
 export class ViewState {
   /** What the reader or a link asked for. It outlasts a change of drawing. @type {Settings} */
@@ -32,6 +33,7 @@ export class ViewState {
   select(name, index) {
     this.wished[name] = String(index);
     this.show(name, index);
+    placeTabStops(this.stage);
     this.onChange();
   }
 
