@@ -6,6 +6,14 @@ import { applyTheme } from "./theme.js";
 applyTheme();
 document.documentElement.toggleAttribute("data-embed", new URLSearchParams(location.search).has("embed"));
 
+// A font that came too late for the first page can be used from the next, where it moves nothing.
+document.addEventListener("swup:content:replace", () => {
+  if (document.fonts.status !== "loaded") return;
+  for (const rule of [...document.styleSheets].flatMap((sheet) => [...sheet.cssRules])) {
+    if (rule instanceof CSSFontFaceRule) rule.style.setProperty("font-display", "swap");
+  }
+});
+
 /** Leave the book readable, and say why its figures cannot be changed. @param {string} reason */
 function freeze(reason) {
   for (const cover of all(document, ".cover")) cover.remove();
