@@ -9,7 +9,7 @@ document.documentElement.toggleAttribute("data-embed", new URLSearchParams(locat
 // A font that came too late for the first page can be used from the next, where it moves nothing.
 document.addEventListener("swup:content:replace", () => {
   if (document.fonts.status !== "loaded") return;
-  for (const rule of [...document.styleSheets].flatMap((sheet) => [...sheet.cssRules])) {
+  for (const rule of document.styleSheets[0].cssRules) {
     if (rule instanceof CSSFontFaceRule) rule.style.setProperty("font-display", "swap");
   }
 });

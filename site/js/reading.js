@@ -17,6 +17,9 @@ export function explain(term) {
 /** @param {Element} element */
 const box = (element) => element.getBoundingClientRect();
 
+/** @param {Element} element */
+const pressedIn = (element) => all(element, "svg [aria-pressed=true]").filter((part) => box(part).height);
+
 /** Show a figure from its heading if it fits the window, and otherwise from its sentence.
  * @param {HTMLElement} figure */
 function scrollToFigure(figure) {
@@ -26,13 +29,13 @@ function scrollToFigure(figure) {
   (bottom - box(figure).top < innerHeight ? figure : stage).scrollIntoView({ block: "start" });
 }
 
-/** Scroll on, if need be, to the first panel that is not as it was. The sentence sticks, so it comes too.
- * @param {HTMLElement} figure @param {string[]} before the markup of each panel */
+/** Scroll on, if need be, to the first panel that is not as it was, or in a tall one to what is newly chosen.
+ * @param {HTMLElement} figure @param {{panels: string[], pressed: unknown[]}} before */
 function scrollToChange(figure, before) {
-  const panel = all(figure, ".panel").find((each) => each.offsetHeight && !before.includes(each.innerHTML));
+  const panel = all(figure, ".panel").find((each) => each.offsetHeight && !before.panels.includes(each.innerHTML));
   if (!panel) return;
   const sentence = box(one(figure, ".verdict")).height;
-  const chosen = all(panel, "svg [aria-pressed=true]").findLast((part) => box(part).height);
+  const chosen = pressedIn(panel).find((part) => !before.pressed.includes(part.ariaLabel));
   const tooTall = box(panel).height > innerHeight - sentence;
   const { top, bottom } = box(tooTall && chosen ? chosen : panel);
   if (bottom > innerHeight) scrollBy(0, Math.max(0, Math.min(bottom + 64 - innerHeight, top - sentence)));
@@ -73,7 +76,10 @@ export function reveal(figure, phrase) {
   scrollToFigure(figure);
   if (!phrase) return;
   offerWayBack(phrase, scrolled);
-  const before = all(figure, ".panel").map((panel) => panel.innerHTML);
+  const before = {
+    panels: all(figure, ".panel").map((panel) => panel.innerHTML),
+    pressed: pressedIn(figure).map((part) => part.ariaLabel),
+  };
   const arrived = scrollY;
   whenDrawn(figure, () => {
     if (scrollY !== arrived) return; // the reader has moved on
@@ -87,7 +93,15 @@ document.addEventListener("swup:page:view", () => {
   one(document, "#arrival").textContent = document.title;
 });
 
-// Following the link would write over the state of a figure in the address.
+// Swup scrolls to the heading that a link names, but leaves the keyboard's place behind.
+for (const hook of ["page:view", "link:anchor"]) {
+  document.addEventListener(`swup:${hook}`, (event) => {
+    const heading = document.getElementById(/** @type {CustomEvent} */ (event).detail.visit.to.hash.slice(1));
+    if (heading?.matches("h2, h3")) Object.assign(heading, { tabIndex: -1 }).focus({ preventScroll: true });
+  });
+}
+
+// Following the skip link would write over the state of a figure in the address.
 document.addEventListener("click", (event) => {
   if (!hit(event, ".skip")) return;
   event.preventDefault();

@@ -134,7 +134,10 @@ export function listen(figure, drawing) {
     if (arrow && part.dataset.drag) slide(figure, part, (now) => now + arrow[0] - arrow[1]);
     else if (arrow) neighbour(part, arrow)?.focus();
     else if (end && part.dataset.drag) slide(figure, part, (_, stops) => (event.key === "End" ? stops : 0));
-    else if (end) onShow(part.closest("svg") ?? part, "[role=button]").at(event.key === "End" ? -1 : 0)?.focus();
+    else if (end)
+      onShow(part.closest("svg") ?? part, "[role=button]")
+        .at(event.key === "End" ? -1 : 0)
+        ?.focus();
     else if (["Enter", " "].includes(event.key) && part.matches(PARTS)) press(figure, part);
     else return;
     event.preventDefault();

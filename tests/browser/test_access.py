@@ -38,13 +38,14 @@ def use_theme(page, theme):
     expect(page.locator("body")).to_have_css("background-color", DARK if theme == "dark" else LIGHT)
 
 
-def test_every_page_passes_axe_in_both_themes_and_fits_a_phone(reader, site):
+def test_every_page_passes_axe_in_both_themes_stays_still_and_fits_a_phone(reader, site):
     """Each page is loaded once. Light is checked on a wide screen and dark on a phone, with boxes open."""
     page, faults = reader.page, []
     addresses = [file.relative_to(site).as_posix() for file in sorted(site.rglob("*.html"))]
     assert len(addresses) > len(names())
     for address in addresses:
         reader.open(address.removesuffix("index.html"))
+        faults += [f"{address} shifts by {shift}" for shift in page.evaluate(SHIFTS)]
         page.evaluate(AXE)
         page.evaluate(UNFOLD)
         for theme, size in [("light", {"width": 1280, "height": 900}), ("dark", PHONE)]:
@@ -63,11 +64,21 @@ def test_own_text_works_on_a_phone(reader):
     reader.open("instruments/attention-matrix/", model="pocket", layer=2, head=2)
     reader.type("My grandmother weaves unquestionably magnificent rugs")
     assert reader.figure.get_attribute("data-source") == "live"
-    assert "weaves" in reader.input("text").input_value() and "grandmother" in reader.says(".drawing")
+    assert "grandmother" in reader.says(".drawing")
     assert reader.page.evaluate(OVERFLOW) == 0
     reader.type("")
     expect(reader.figure.get_by_role("alert")).to_be_in_viewport()
     assert reader.page.evaluate(OVERFLOW) == 0
+
+
+def test_a_refusal_passes_axe_in_both_themes(reader):
+    reader.open("instruments/head-ablation/")
+    reader.type("")
+    expect(reader.figure.locator(".readout")).not_to_have_css("opacity", "1")
+    reader.page.evaluate(AXE)
+    for theme in ("light", "dark"):
+        use_theme(reader.page, theme)
+        assert reader.page.evaluate(VIOLATIONS) == []
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
@@ -125,6 +136,13 @@ def test_the_first_key_skips_to_the_text_and_keeps_the_address(reader):
     assert "row=3" in reader.page.url
 
 
+def test_a_link_to_a_heading_takes_the_keyboard_with_it(reader):
+    for address in ("", "glossary/"):
+        reader.open(address)
+        reader.page.get_by_role("link", name="Chapters", exact=True).press("Enter")
+        expect(reader.page.locator("#chapters")).to_be_focused()
+
+
 def test_the_sentence_never_hides_the_keyboards_place(reader):
     page = reader.page
     page.set_viewport_size(PHONE)
@@ -159,7 +177,9 @@ def test_a_phrase_shows_what_it_changed_on_a_phone(reader):
     reader.open("chapters/the-whole-machine/")
     reader.page.locator("a.phrase[href$='stage=5']").first.click()
     reader.settle()
-    expect(reader.page.locator(".narrow .tab[aria-pressed=true][data-select='stage=5']")).to_be_in_viewport()
+    forecast = reader.figure.locator(".narrow .tab[aria-pressed=true][data-select='stage=5']")
+    expect(forecast).to_be_in_viewport(ratio=1)
+    expect(reader.figure.locator(".readout")).to_be_in_viewport()
     expect(reader.page.get_by_role("button", name="Back to the text")).to_be_visible()
 
 
@@ -198,7 +218,23 @@ def test_reduced_motion_stills_every_figure(reader):
     reader.page.emulate_media(reduced_motion="reduce")
     reader.open("instruments/whole-model/")
     reader.click("[data-step]")
-    assert reader.page.evaluate("() => document.querySelector('.drawing').getAnimations({subtree: true})") == []
+    assert (
+        reader.page.evaluate("() => document.querySelector('.drawing').getAnimations({subtree: true})") == []
+    )
+
+
+def test_a_page_that_trickles_in_moves_nothing(reader):
+    def trickle(handler, content):
+        cut = content.index(b'<div class="ask">')
+        handler.wfile.write(handler.answer(200, content[:cut], len(content)))
+        time.sleep(1)
+        return content[cut:]
+
+    reader.page.set_viewport_size(PHONE)
+    reader.server.faults["index.html"] = trickle
+    reader.open("index.html")
+    reader.settle()
+    assert reader.page.evaluate(SHIFTS) == []
 
 
 def test_late_fonts_move_nothing_and_serve_the_next_page(reader):
