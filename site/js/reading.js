@@ -32,7 +32,9 @@ function scrollToFigure(figure) {
 /** Scroll on, if need be, to the first panel that is not as it was, or in a tall one to what is newly chosen.
  * @param {HTMLElement} figure @param {{panels: string[], pressed: unknown[]}} before */
 function scrollToChange(figure, before) {
-  const panel = all(figure, ".panel").find((each) => each.offsetHeight && !before.panels.includes(each.innerHTML));
+  const panel = all(figure, ".panel").find(
+    (each) => each.offsetHeight && !before.panels.includes(each.innerHTML),
+  );
   if (!panel) return;
   const sentence = box(one(figure, ".verdict")).height;
   const chosen = pressedIn(panel).find((part) => !before.pressed.includes(part.ariaLabel));

@@ -1,5 +1,6 @@
 """For every reader: themes, axe, small and zoomed windows, fingers, keys and paper."""
 
+import threading
 import time
 from pathlib import Path
 
@@ -238,18 +239,23 @@ def test_a_page_that_trickles_in_moves_nothing(reader):
 
 
 def test_late_fonts_move_nothing_and_serve_the_next_page(reader):
+    painted = threading.Event()
+
     def late(handler, content):
-        time.sleep(1)
+        painted.wait(60)
         return handler.answer(200, content)
 
     page = reader.page
     reader.server.faults[".woff2"] = late
-    reader.open("chapters/no-peeking/")
+    page.goto(reader.root + "chapters/no-peeking/", wait_until="domcontentloaded")
+    page.wait_for_function("() => performance.getEntriesByName('first-contentful-paint').length")
+    width = "(brand) => brand.offsetWidth"
+    in_fallback = page.locator(".brand").evaluate(width)
+    painted.set()
     page.evaluate("() => document.fonts.ready")
     reader.settle()
     assert page.evaluate(SHIFTS) == []
-    width = "(brand) => brand.offsetWidth"
-    in_fallback = page.locator(".brand").evaluate(width)
+    assert page.locator(".brand").evaluate(width) == in_fallback
     page.click("[rel=next]")
     expect(page.locator("h1")).to_have_text("Order")
     assert page.locator(".brand").evaluate(width) != in_fallback
