@@ -1,2 +1,49 @@
-/** @param {import("../tools.js").Place} _place */
-export function open(_place) {}
+// The Data box: a figure's sentence, to read or to hear, and its numbers as tables.
+
+import { openDialog } from "../dialog.js";
+import { one } from "../dom.js";
+import { listenForSaves } from "./files.js";
+import { factList, snapshot } from "./snapshot.js";
+import { readOnPress } from "./speech.js";
+import { drawTable } from "./table.js";
+import { BEHIND, warn } from "./warnings.js";
+
+const EDITED = "You have edited this figure’s code. This sentence and these numbers are from the original code.";
+
+const MARKUP = `<div class="data">
+  <p class="sentence"></p>
+  <div class="field">
+    <button type="button" data-speak>Read aloud</button>
+    <button type="button" data-save="csv">Download CSV</button>
+  </div>
+  <p role="status"></p>
+  <div class="tables"><p>Fetching the numbers…</p></div>
+</div>`;
+
+/** @param {HTMLElement} part @param {Promise<Table[]>} wanted */
+async function showTables(part, wanted) {
+  try {
+    const tables = await wanted;
+    if (tables.length) part.replaceChildren(...tables.map(drawTable));
+    else one(part, "p").textContent = "This figure has no table of numbers.";
+  } catch {
+    one(part, "p").textContent = "The numbers did not load. Check your connection, then open this again.";
+  }
+}
+
+/** @param {import("../tools.js").Place} place */
+export async function open({ figure }) {
+  if (!figure) return;
+  const shot = snapshot(figure);
+  const dialog = openDialog(`Data: ${shot.title}`, MARKUP);
+  const status = one(dialog, "[role=status]");
+  const closed = new AbortController();
+  dialog.addEventListener("close", () => closed.abort());
+  addEventListener("glassloom:leave", () => closed.abort(), { signal: closed.signal });
+  warn(dialog, [shot.behind && BEHIND, shot.edited && EDITED]);
+  one(dialog, ".sentence").append(...one(shot.copy, ".readout").childNodes);
+  one(dialog, ".sentence").after(factList(shot));
+  readOnPress(one(dialog, "[data-speak]"), status, shot.sentence, closed.signal);
+  listenForSaves(dialog, status, shot);
+  await showTables(one(dialog, ".tables"), shot.tables);
+}

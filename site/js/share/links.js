@@ -1,0 +1,17 @@
+// Addresses of a figure. Its state, and so the reader's text, is only ever in the fragment.
+
+import { ASSETS } from "../downloads.js";
+
+/** @typedef {import("./snapshot.js").Snapshot} Snapshot */
+
+/** The figure on the page where it stands. @param {Snapshot} shot */
+export function linkTo({ id, fragment }, light = false) {
+  const address = `${location.origin}${location.pathname}${light ? "?light" : ""}`;
+  return `${address}#${id && `figure=${id}&`}${fragment}`;
+}
+
+/** The figure with no page round it. @param {Snapshot} shot @param {boolean} light */
+export const embedLinkTo = ({ instrument, fragment }, light) =>
+  new URL(`../instruments/${instrument}/?embed${light ? "&light" : ""}#${fragment}`, ASSETS).href;
+
+export const isLocal = () => /^((.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(location.hostname);

@@ -1,0 +1,74 @@
+// A figure as a picture that needs nothing from the site.
+
+import { all, one } from "../dom.js";
+import { offstage } from "./offstage.js";
+import { node } from "./paint.js";
+import { factList } from "./snapshot.js";
+import { trace } from "./trace.js";
+
+/** @typedef {import("./snapshot.js").Snapshot} Snapshot */
+
+/** The largest canvas that an iPhone will fill. */
+const MOST_PIXELS = 16e6;
+/** Characters that a text may hold and XML may not. */
+const NOT_XML = /[^\t\n\r -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
+
+/** What the picture shows, as a page would lay it out. @param {Snapshot} shot */
+function sheetOf(shot) {
+  const sheet = Object.assign(document.createElement("figure"), { className: "sheet" });
+  sheet.innerHTML = '<div class="heading"><strong></strong><span class="source">Glass Loom</span></div>';
+  one(sheet, "strong").textContent = shot.title;
+  const parts = [one(shot.copy, ".readout"), one(shot.copy, ".drawing"), one(document, ".patterns")];
+  sheet.append(...parts.map((part) => part.cloneNode(true)), factList(shot));
+  one(sheet, ".readout").removeAttribute("style");
+  for (const unwanted of all(sheet, ".away, .player, button:not([aria-pressed=true])")) unwanted.remove();
+  return sheet;
+}
+
+/** @param {CSSFontFaceRule} rule a face whose file is to be written into it */
+async function embedded({ cssText, parentStyleSheet }) {
+  const [source, file] = cssText.match(/url\("(.+?)"\)/) ?? [];
+  const response = await fetch(new URL(file ?? "", parentStyleSheet?.href ?? ""));
+  if (!response.ok) throw new Error(`${file} did not load`);
+  const reader = new FileReader();
+  reader.readAsDataURL(new Blob([await response.arrayBuffer()], { type: "font/woff2" }));
+  await new Promise((onload, onerror) => Object.assign(reader, { onload, onerror }));
+  return cssText.replace(source ?? "", `url("${reader.result}")`);
+}
+
+/** The site's faces that a picture uses, as CSS. @param {Element} picture */
+async function fontsOf(picture) {
+  const families = all(picture, "[font-family]").map((part) => part.getAttribute("font-family")).join();
+  const faces = [...document.styleSheets]
+    .flatMap((sheet) => [...sheet.cssRules])
+    .filter((rule) => rule instanceof CSSFontFaceRule)
+    .filter(({ style }) => families.includes(style.getPropertyValue("font-family").replaceAll('"', "")));
+  return (await Promise.all(faces.map(embedded))).join("\n");
+}
+
+/** @param {Snapshot} shot */
+export async function svg(shot) {
+  const picture = await offstage(sheetOf(shot), trace);
+  const description = [shot.sentence, ...shot.facts.map((fact) => fact.join(": "))].join("\n");
+  picture.prepend(
+    node("title", {}, shot.title),
+    node("desc", {}, description),
+    node("style", {}, await fontsOf(picture)),
+  );
+  const markup = new XMLSerializer().serializeToString(picture).replace(NOT_XML, "□");
+  return new Blob(['<?xml version="1.0" encoding="UTF-8"?>\n', markup], { type: "image/svg+xml" });
+}
+
+/** @param {Snapshot} shot */
+export async function png(shot) {
+  const image = Object.assign(new Image(), { src: URL.createObjectURL(await svg(shot)) });
+  try {
+    await image.decode();
+    const scale = Math.min(2, Math.sqrt(MOST_PIXELS / (image.width * image.height)));
+    const canvas = new OffscreenCanvas(Math.floor(image.width * scale), Math.floor(image.height * scale));
+    canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
+    return await canvas.convertToBlob();
+  } finally {
+    URL.revokeObjectURL(image.src);
+  }
+}

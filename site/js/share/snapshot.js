@@ -1,0 +1,77 @@
+// A figure as it is drawn at one moment. Links, pictures and tables are all made from this, so they agree.
+
+import { one } from "../dom.js";
+import { forLink, isOwn } from "../media.js";
+
+/** @typedef {ReturnType<typeof snapshot>} Snapshot */
+
+/** @param {HTMLInputElement} input */
+function labelOf(input) {
+  const words = [...(input.labels?.[0]?.childNodes ?? [])].filter((node) => node instanceof Text);
+  const label = input.ariaLabel ?? words.map((node) => node.data).join("");
+  return label.trim().replace(/^Your text$/, "Text") || input.name;
+}
+
+/** @param {HTMLInputElement} input @param {string} value */
+function inWords(input, value) {
+  if (input.type === "checkbox" || "onRequest" in input.dataset) return value === "true" ? "on" : "off";
+  return value || "none";
+}
+
+/** The text, model and settings, each with its label.
+ * @param {import("../figure.js").Figure} figure @returns {[label: string, value: string][]} */
+function factsOf({ controls, drawn, views }) {
+  const idle = controls.idle(drawn);
+  const used = [...controls.inputs.values()].filter(({ name }) => name !== "model" && !idle.includes(name));
+  const texts = used.filter(({ name }) => controls.texts.includes(name));
+  const settings = [
+    ...used.filter((input) => !texts.includes(input)).map((input) => [labelOf(input), inWords(input, drawn[input.name])]),
+    ...Object.entries(views.chosen).map(([name, index]) => [`${name} shown`, index]),
+  ];
+  const isFile = (/** @type {string} */ name) => controls.media.includes(name) && isOwn(drawn[name]);
+  const facts = [
+    ...texts.map((input) => [labelOf(input), isFile(input.name) ? "the reader’s own" : drawn[input.name]]),
+    ["Model", SITE.models[drawn.model]?.title ?? "none"],
+    ["Settings", settings.map(([label, value]) => `${label}: ${value}`).join(" · ") || "none"],
+  ];
+  return /** @type {[string, string][]} */ (facts);
+}
+
+/** @param {import("../figure.js").Figure} figure */
+export function snapshot(figure) {
+  const { element, controls, drawn } = figure;
+  figure.views.pause();
+  const copy = /** @type {HTMLElement} */ (element.cloneNode(true));
+  const tables = figure.tables();
+  tables.catch(() => {}); // reported by whoever needs them
+  const settings = forLink({ ...drawn, ...figure.views.chosen }, controls.media);
+  return {
+    id: figure.id,
+    instrument: element.dataset.instrument ?? "",
+    title: one(element, ".heading strong").textContent ?? "",
+    sentence: one(element, ".readout").textContent ?? "",
+    facts: factsOf(figure),
+    fragment: new URLSearchParams(settings).toString(),
+    /** "picture" or "sound", for each of the reader's own files in use. */
+    files: controls.media
+      .filter((name) => isOwn(drawn[name]) && !controls.idle(drawn).includes(name))
+      .map((name) => one(element, `.media:has([name="${name}"])`).dataset.media),
+    /** Whether the controls say something that has not been drawn. */
+    behind: figure.names.some((name) => figure.state[name] !== drawn[name]),
+    edited: element.hasAttribute("data-edited"),
+    copy,
+    tables,
+  };
+}
+
+/** @param {Snapshot} shot */
+export function factList({ facts }) {
+  const list = Object.assign(document.createElement("dl"), { className: "facts" });
+  for (const [label, value] of facts) {
+    list.append(
+      Object.assign(document.createElement("dt"), { textContent: label }),
+      Object.assign(document.createElement("dd"), { textContent: value }),
+    );
+  }
+  return list;
+}

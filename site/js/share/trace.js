@@ -1,0 +1,125 @@
+// Redraws a laid-out figure as plain SVG. Its pictures keep their shapes, and its HTML becomes boxes and words.
+
+import { baseline, font, gradient, node, paint, rounded } from "./paint.js";
+
+/** @typedef {import("./paint.js").Attributes} Attributes */
+
+const GEOMETRY = /^(d|[cdr]?[xy][12]?|r|width|height|points|transform|viewBox|preserveAspectRatio|pattern.+)$/;
+const LINE = ["width", "dasharray", "dashoffset", "linecap", "linejoin"].map((name) => `stroke-${name}`);
+const letters = new Intl.Segmenter();
+
+/** What a shape hands down to those inside it. @param {CSSStyleDeclaration} style @returns {Attributes} */
+const looksOf = (style) => ({
+  ...paint("fill", style.fill, style.fillOpacity),
+  ...paint("stroke", style.stroke, style.strokeOpacity),
+  ...Object.fromEntries(
+    [...LINE, "text-anchor", "paint-order"].map((name) => [name, style.getPropertyValue(name).replaceAll("px", "")]),
+  ),
+  ...font(style),
+});
+
+/** @param {Node} source part of an SVG picture @param {Attributes} inherited @returns {(Node | string)[]} */
+function shape(source, inherited) {
+  if (!(source instanceof Element)) return source instanceof Text ? [source.data] : [];
+  const style = getComputedStyle(source);
+  if (style.display === "none" || style.visibility === "hidden" || style.opacity === "0") return [];
+  const looks = looksOf(style);
+  if (source.matches("rect, path") && looks.fill === "none" && looks.stroke === "none") return [];
+  const own = Object.entries(looks).filter(([name, value]) => inherited[name] !== value);
+  const geometry = [...source.attributes].filter(({ name }) => GEOMETRY.test(name));
+  const attributes = Object.fromEntries([...geometry.map(({ name, value }) => [name, value]), ...own]);
+  if (style.opacity !== "1") attributes.opacity = style.opacity;
+  if (source.matches("pattern")) attributes.id = source.id;
+  // Few programs know `dominant-baseline`.
+  if (source.matches("text") && style.dominantBaseline === "central") attributes.dy = baseline(style);
+  const copy = node(source.localName, attributes, ...[...source.childNodes].flatMap((c) => shape(c, looks)));
+  if (source instanceof SVGImageElement) {
+    copy.setAttributeNS("http://www.w3.org/1999/xlink", "xlink:href", source.href.baseVal);
+    if (style.imageRendering === "pixelated") {
+      copy.setAttribute("image-rendering", "optimizeSpeed");
+      copy.setAttribute("style", "image-rendering:pixelated");
+    }
+  }
+  return [copy];
+}
+
+/** @param {SVGSVGElement} source */
+function picture(source) {
+  const { a, d, e, f } = source.getScreenCTM() ?? new DOMMatrix();
+  const transform = `translate(${rounded(e)} ${rounded(f)}) scale(${a.toFixed(4)} ${d.toFixed(4)})`;
+  const looks = looksOf(getComputedStyle(source));
+  return node("g", { transform, ...looks }, ...[...source.children].flatMap((child) => shape(child, looks)));
+}
+
+/** Where each word lies. One that runs over the end of a line counts as two. @param {Text} text */
+function placedWords(text) {
+  /** @type {{word: string, x: number, y: number}[]} */
+  const words = [];
+  const range = new Range();
+  let joined = false;
+  for (const { segment, index } of letters.segment(text.data)) {
+    range.setStart(text, index);
+    range.setEnd(text, index + segment.length);
+    const { x, top, height } = [...range.getClientRects()].at(-1) ?? new DOMRect();
+    const [y, last] = [top + height / 2, words[words.length - 1]];
+    const blank = !segment.trim();
+    if (!blank && joined && Math.abs(last.y - y) < height / 2) {
+      Object.assign(last, { word: last.word + segment, x: Math.min(last.x, x) });
+    } else if (!blank) words.push({ word: segment, x, y });
+    joined = !blank;
+  }
+  return words;
+}
+
+/** Each word has its own place, so a program that swaps the font cannot push a line into its neighbour.
+ * @param {Text} text @param {CSSStyleDeclaration} style */
+function writing(text, style) {
+  const drop = baseline(style);
+  const words = placedWords(text).map(({ word, x, y }) =>
+    node("text", { x, y: y + drop }, style.textTransform === "uppercase" ? word.toUpperCase() : word),
+  );
+  return words.length ? [node("g", { ...font(style), ...paint("fill", style.color) }, ...words)] : [];
+}
+
+/** An element's background and border. @param {HTMLElement} element @param {CSSStyleDeclaration} style */
+function boxes(element, style) {
+  const edge = Number.parseFloat(style.borderLeftWidth);
+  const shaded = style.backgroundImage.includes("linear-gradient");
+  const fill = paint("fill", style.backgroundColor);
+  if (fill.fill === "none" && !edge && !shaded) return [];
+  const turn = Number.parseFloat(style.rotate);
+  element.style.rotate = "none"; // to measure it upright
+  return [...element.getClientRects()].flatMap((box) => {
+    const [x, y, width, height] = [box.x + edge / 2, box.y + edge / 2, box.width - edge, box.height - edge];
+    const rx = Math.min(Number.parseFloat(style.borderTopLeftRadius), width / 2, height / 2);
+    const id = `shade-${Math.round(x)}-${Math.round(y)}`;
+    const rect = node("rect", {
+      ...{ x, y, width, height, rx },
+      ...(shaded ? { fill: `url(#${id})` } : fill),
+      ...(edge ? { ...paint("stroke", style.borderLeftColor), "stroke-width": edge } : {}),
+      ...(turn ? { transform: `rotate(${turn} ${rounded(x + width / 2)} ${rounded(y + height / 2)})` } : {}),
+    });
+    return shaded ? [gradient(style.backgroundImage, box, id), rect] : [rect];
+  });
+}
+
+/** @param {Element} element @returns {Element[]} */
+function drawn(element) {
+  const style = getComputedStyle(element);
+  if (style.display === "none" || style.visibility === "hidden") return [];
+  if (element instanceof SVGSVGElement) return [picture(element)];
+  const inside = [...element.childNodes].flatMap((child) => {
+    if (child instanceof Text) return writing(child, style);
+    return child instanceof Element ? drawn(child) : [];
+  });
+  return [...boxes(/** @type {HTMLElement} */ (element), style), ...inside];
+}
+
+/** @param {HTMLElement} figure laid out on the page */
+export function trace(figure) {
+  const box = figure.getBoundingClientRect();
+  const [width, height] = [Math.floor(box.width), Math.floor(box.height)];
+  const content = node("g", { transform: `translate(${-box.x} ${-box.y})` }, ...drawn(figure));
+  const style = "font-variant-ligatures:none;white-space:pre";
+  return node("svg", { width, height, viewBox: `0 0 ${width} ${height}`, role: "img", style }, content);
+}
