@@ -18,6 +18,23 @@ export const forLink = (settings, media) => ({
   ...Object.fromEntries(media.filter((name) => isOwn(settings[name])).map((name) => [name, "own"])),
 });
 
+/** At the other end of such a link, a sample stands in for the file, with a note.
+ * @param {Settings} settings @param {import("./controls.js").Controls} controls */
+export function withSamples(settings, controls) {
+  const state = { ...settings };
+  const notes = [];
+  for (const [name, input] of controls.inputs) {
+    if (!controls.media.includes(name) || state[name] !== "own" || controls.idle(state).includes(name))
+      continue;
+    const { media, select } = /** @type {Record<string, any>} */ (controlOf(input));
+    state[name] = select.options[0].value;
+    notes.push(
+      `The ${media} in this link stayed on the device of whoever made it. It is now ${state[name]}.`,
+    );
+  }
+  return { state, notes };
+}
+
 /** @param {ArrayBuffer} buffer */
 const base64 = (buffer) =>
   btoa(Array.from(new Uint8Array(buffer), (byte) => String.fromCharCode(byte)).join(""));

@@ -8,7 +8,8 @@ import { readOnPress } from "./speech.js";
 import { drawTable } from "./table.js";
 import { BEHIND, warn } from "./warnings.js";
 
-const EDITED = "You have edited this figure’s code. This sentence and these numbers are from the original code.";
+const EDITED =
+  "You have edited this figure’s code. This sentence and these numbers are from the original code.";
 
 const MARKUP = `<div class="data">
   <p class="sentence"></p>

@@ -2,7 +2,9 @@
 
 /** @typedef {Record<string, string | number>} Attributes */
 
-/** For programs that ignore embedded fonts. Each is no wider than the font that it stands in for. */
+export const XLINK = "http://www.w3.org/1999/xlink";
+
+/** For programs that ignore embedded fonts. They are narrow, so that words do not run into each other. */
 const STAND_INS = {
   serif: "'Times New Roman', 'Liberation Serif', serif",
   "sans-serif": "Arial, Helvetica, 'Liberation Sans', sans-serif",
@@ -50,7 +52,7 @@ export function paint(name, css, opacity = "1") {
 /** @param {CSSStyleDeclaration} style @returns {Attributes} */
 export function font(style) {
   const families = style.fontFamily.replaceAll('"', "'").split(", ");
-  const generic = /** @type {keyof STAND_INS} */ (families.at(-1));
+  const generic = /** @type {keyof typeof STAND_INS} */ (families.at(-1));
   return {
     "font-family": `${families[0]}, ${STAND_INS[generic] ?? generic}`,
     "font-size": Number.parseFloat(style.fontSize),
@@ -74,7 +76,10 @@ export function gradient(css, { x, y, width, height }, id) {
   const [across, down] = [Math.sin(angle), -Math.cos(angle)];
   const length = Math.abs(width * across) + Math.abs(height * down);
   const stops = [...css.matchAll(/(\w+\([^()]+\))((?: [\d.]+px)*)/g)].flatMap(([, css, places], i, all) =>
-    (places.match(/[\d.]+/g) ?? [(length * i) / (all.length - 1)]).map((place) => ({ css, place: Number(place) })),
+    (places.match(/[\d.]+/g) ?? [(length * i) / (all.length - 1)]).map((place) => ({
+      css,
+      place: Number(place),
+    })),
   );
   const period = Math.max(...stops.map(({ place }) => place));
   const [x1, y1] = [x + (width - length * across) / 2, y + (height - length * down) / 2];

@@ -2,7 +2,7 @@
 
 import { all, one } from "../dom.js";
 import { offstage } from "./offstage.js";
-import { node } from "./paint.js";
+import { node, rounded, XLINK } from "./paint.js";
 import { factList } from "./snapshot.js";
 import { trace } from "./trace.js";
 
@@ -33,12 +33,15 @@ async function embedded({ cssText, parentStyleSheet }) {
   const reader = new FileReader();
   reader.readAsDataURL(new Blob([await response.arrayBuffer()], { type: "font/woff2" }));
   await new Promise((onload, onerror) => Object.assign(reader, { onload, onerror }));
-  return cssText.replace(source ?? "", `url("${reader.result}")`);
+  // A picture is painted once, so it must wait for its fonts.
+  return cssText.replace(source ?? "", `url("${reader.result}")`).replace(/font-display: \w+; ?/, "");
 }
 
 /** The site's faces that a picture uses, as CSS. @param {Element} picture */
 async function fontsOf(picture) {
-  const families = all(picture, "[font-family]").map((part) => part.getAttribute("font-family")).join();
+  const families = all(picture, "[font-family]")
+    .map((part) => part.getAttribute("font-family"))
+    .join();
   const faces = [...document.styleSheets]
     .flatMap((sheet) => [...sheet.cssRules])
     .filter((rule) => rule instanceof CSSFontFaceRule)
@@ -46,9 +49,35 @@ async function fontsOf(picture) {
   return (await Promise.all(faces.map(embedded))).join("\n");
 }
 
+/** Many programs blur a small image as they enlarge it, so what shows of a grid is enlarged for them.
+ * @param {HTMLElement} grid marked by `trace` */
+async function sharpen(grid) {
+  const image = Object.assign(new Image(), { src: grid.getAttributeNS(XLINK, "href") });
+  await image.decode();
+  const shares = (grid.dataset.grid ?? "").split(" ").map(Number);
+  /** Along one side: the first cell that shows, how many do, and the pixels for them all.
+   * @param {"x" | "y"} start @param {"width" | "height"} side @param {number} from @param {number} share */
+  function crop(start, side, from, share) {
+    const cell = Number(grid.getAttribute(side)) / image[side];
+    const [first, count] = [Math.round(from * image[side]), Math.max(1, Math.round(share * image[side]))];
+    grid.setAttribute(start, String(rounded(Number(grid.getAttribute(start)) + first * cell)));
+    grid.setAttribute(side, String(rounded(count * cell)));
+    return [first, count, count * Math.ceil(2 * cell)];
+  }
+  const [left, columns, width] = crop("x", "width", shares[0], shares[2]);
+  const [top, rows, height] = crop("y", "height", shares[1], shares[3]);
+  const canvas = Object.assign(document.createElement("canvas"), { width, height });
+  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  pen.imageSmoothingEnabled = false;
+  pen.drawImage(image, left, top, columns, rows, 0, 0, width, height);
+  grid.setAttributeNS(XLINK, "xlink:href", canvas.toDataURL());
+  delete grid.dataset.grid;
+}
+
 /** @param {Snapshot} shot */
 export async function svg(shot) {
   const picture = await offstage(sheetOf(shot), trace);
+  await Promise.all(all(picture, "[data-grid]").map(sharpen));
   const description = [shot.sentence, ...shot.facts.map((fact) => fact.join(": "))].join("\n");
   picture.prepend(
     node("title", {}, shot.title),

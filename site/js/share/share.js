@@ -99,7 +99,8 @@ async function share(shot) {
   write();
   warn(dialog, warningsFor(shot));
   one(dialog, "[data-http]").hidden = location.protocol === "https:" || isLocal();
-  for (const part of all(dialog, "section:has([data-copy])")) one(part, "[data-copy]").onclick = () => copy(part);
+  for (const part of all(dialog, "section:has([data-copy])"))
+    one(part, "[data-copy]").onclick = () => copy(part);
   if (shot.edited) for (const button of all(dialog, "[data-save=png], [data-save=svg]")) button.remove();
   listenForSaves(dialog, one(dialog, ".files [role=status]"), shot);
 }

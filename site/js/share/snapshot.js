@@ -9,7 +9,9 @@ import { forLink, isOwn } from "../media.js";
 function labelOf(input) {
   const words = [...(input.labels?.[0]?.childNodes ?? [])].filter((node) => node instanceof Text);
   const label = input.ariaLabel ?? words.map((node) => node.data).join("");
-  return label.trim().replace(/^Your text$/, "Text") || input.name;
+  return (
+    label.trim().replace(/^Your text$/, "Text") || input.name.replace(/^./, (first) => first.toUpperCase())
+  );
 }
 
 /** @param {HTMLInputElement} input @param {string} value */
@@ -24,16 +26,17 @@ function factsOf({ controls, drawn, views }) {
   const idle = controls.idle(drawn);
   const used = [...controls.inputs.values()].filter(({ name }) => name !== "model" && !idle.includes(name));
   const texts = used.filter(({ name }) => controls.texts.includes(name));
-  const settings = [
-    ...used.filter((input) => !texts.includes(input)).map((input) => [labelOf(input), inWords(input, drawn[input.name])]),
-    ...Object.entries(views.chosen).map(([name, index]) => [`${name} shown`, index]),
-  ];
+  const settings = used
+    .filter((input) => !texts.includes(input))
+    .map((input) => `${labelOf(input)}: ${inWords(input, drawn[input.name])}`);
+  const chosen = Object.entries(views.chosen).map((view) => view.join(" "));
   const isFile = (/** @type {string} */ name) => controls.media.includes(name) && isOwn(drawn[name]);
   const facts = [
     ...texts.map((input) => [labelOf(input), isFile(input.name) ? "the reader’s own" : drawn[input.name]]),
-    ["Model", SITE.models[drawn.model]?.title ?? "none"],
-    ["Settings", settings.map(([label, value]) => `${label}: ${value}`).join(" · ") || "none"],
-  ];
+    ["Model", SITE.models[drawn.model]?.title],
+    ["Settings", settings.join(" · ")],
+    ["View", chosen.length && `${chosen.join(", ")} (counting from 0)`],
+  ].filter(([, value]) => value);
   return /** @type {[string, string][]} */ (facts);
 }
 

@@ -1,6 +1,7 @@
 // Reading a sentence aloud. Some voices are run by a server, and the reader's text must not go there.
 
-const NO_VOICE = "This browser has no voice that works on your device, and your text is never sent to an online one.";
+const NO_VOICE =
+  "This browser has no voice that works on your device, and your text is never sent to an online one.";
 
 function localVoice() {
   const voices = window.speechSynthesis?.getVoices().filter((voice) => voice.localService) ?? [];

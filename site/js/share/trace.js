@@ -1,11 +1,13 @@
 // Redraws a laid-out figure as plain SVG. Its pictures keep their shapes, and its HTML becomes boxes and words.
 
-import { baseline, font, gradient, node, paint, rounded } from "./paint.js";
+import { baseline, font, gradient, node, paint, rounded, XLINK } from "./paint.js";
 
 /** @typedef {import("./paint.js").Attributes} Attributes */
 
-const GEOMETRY = /^(d|[cdr]?[xy][12]?|r|width|height|points|transform|viewBox|preserveAspectRatio|pattern.+)$/;
+const GEOMETRY =
+  /^(d|[cdr]?[xy][12]?|r|width|height|points|transform|viewBox|preserveAspectRatio|pattern.+)$/;
 const LINE = ["width", "dasharray", "dashoffset", "linecap", "linejoin"].map((name) => `stroke-${name}`);
+const XML = "http://www.w3.org/XML/1998/namespace";
 const letters = new Intl.Segmenter();
 
 /** What a shape hands down to those inside it. @param {CSSStyleDeclaration} style @returns {Attributes} */
@@ -13,10 +15,30 @@ const looksOf = (style) => ({
   ...paint("fill", style.fill, style.fillOpacity),
   ...paint("stroke", style.stroke, style.strokeOpacity),
   ...Object.fromEntries(
-    [...LINE, "text-anchor", "paint-order"].map((name) => [name, style.getPropertyValue(name).replaceAll("px", "")]),
+    [...LINE, "text-anchor", "paint-order"].map((name) => [
+      name,
+      style.getPropertyValue(name).replaceAll("px", ""),
+    ]),
   ),
   ...font(style),
 });
+
+/** The left, top, width and height of what shows of an image, as shares of it. An inner `svg` may crop it.
+ * @param {SVGImageElement} image */
+function partOnShow(image) {
+  const frame = image.ownerSVGElement;
+  const around = frame?.parentNode;
+  if (!frame || !(around instanceof SVGGraphicsElement) || getComputedStyle(frame).overflow === "visible") {
+    return [0, 0, 1, 1];
+  }
+  const { a, d, e, f } = around.getScreenCTM() ?? new DOMMatrix();
+  const [x, y, width, height] = [frame.x, frame.y, frame.width, frame.height].map(
+    (side) => side.baseVal.value,
+  );
+  const box = image.getBoundingClientRect();
+  const [left, top] = [(a * x + e - box.x) / box.width, (d * y + f - box.y) / box.height];
+  return [left, top, (a * width) / box.width, (d * height) / box.height];
+}
 
 /** @param {Node} source part of an SVG picture @param {Attributes} inherited @returns {(Node | string)[]} */
 function shape(source, inherited) {
@@ -29,16 +51,17 @@ function shape(source, inherited) {
   const geometry = [...source.attributes].filter(({ name }) => GEOMETRY.test(name));
   const attributes = Object.fromEntries([...geometry.map(({ name, value }) => [name, value]), ...own]);
   if (style.opacity !== "1") attributes.opacity = style.opacity;
+  if (style.transform !== "none" && !attributes.transform && !source.matches("pattern")) {
+    attributes.transform = style.transform;
+  }
+  if (source.matches("svg")) attributes.overflow = style.overflow;
   if (source.matches("pattern")) attributes.id = source.id;
   // Few programs know `dominant-baseline`.
   if (source.matches("text") && style.dominantBaseline === "central") attributes.dy = baseline(style);
   const copy = node(source.localName, attributes, ...[...source.childNodes].flatMap((c) => shape(c, looks)));
   if (source instanceof SVGImageElement) {
-    copy.setAttributeNS("http://www.w3.org/1999/xlink", "xlink:href", source.href.baseVal);
-    if (style.imageRendering === "pixelated") {
-      copy.setAttribute("image-rendering", "optimizeSpeed");
-      copy.setAttribute("style", "image-rendering:pixelated");
-    }
+    copy.setAttributeNS(XLINK, "xlink:href", source.href.baseVal);
+    if (style.imageRendering === "pixelated") copy.dataset.grid = partOnShow(source).join(" ");
   }
   return [copy];
 }
@@ -51,34 +74,39 @@ function picture(source) {
   return node("g", { transform, ...looks }, ...[...source.children].flatMap((child) => shape(child, looks)));
 }
 
-/** Where each word lies. One that runs over the end of a line counts as two. @param {Text} text */
-function placedWords(text) {
-  /** @type {{word: string, x: number, y: number}[]} */
-  const words = [];
+/** The lines that a text was broken into, each with its two ends and its middle height. @param {Text} text */
+function linesOf(text) {
+  /** @type {{words: string, left: number, right: number, y: number}[]} */
+  const lines = [];
   const range = new Range();
-  let joined = false;
   for (const { segment, index } of letters.segment(text.data)) {
     range.setStart(text, index);
     range.setEnd(text, index + segment.length);
-    const { x, top, height } = [...range.getClientRects()].at(-1) ?? new DOMRect();
-    const [y, last] = [top + height / 2, words[words.length - 1]];
-    const blank = !segment.trim();
-    if (!blank && joined && Math.abs(last.y - y) < height / 2) {
-      Object.assign(last, { word: last.word + segment, x: Math.min(last.x, x) });
-    } else if (!blank) words.push({ word: segment, x, y });
-    joined = !blank;
+    const box = [...range.getClientRects()].find(({ width }) => width > 0);
+    if (!box) continue;
+    const [y, last] = [box.y + box.height / 2, lines.at(-1)];
+    if (last && Math.abs(last.y - y) < box.height / 2) {
+      last.words += segment;
+      [last.left, last.right] = [Math.min(last.left, box.left), Math.max(last.right, box.right)];
+    } else lines.push({ words: segment, left: box.left, right: box.right, y });
   }
-  return words;
+  return lines;
 }
 
-/** Each word has its own place, so a program that swaps the font cannot push a line into its neighbour.
+/** Each line is held to its length, in case another font stands in.
  * @param {Text} text @param {CSSStyleDeclaration} style */
 function writing(text, style) {
-  const drop = baseline(style);
-  const words = placedWords(text).map(({ word, x, y }) =>
-    node("text", { x, y: y + drop }, style.textTransform === "uppercase" ? word.toUpperCase() : word),
-  );
-  return words.length ? [node("g", { ...font(style), ...paint("fill", style.color) }, ...words)] : [];
+  const looks = { ...font(style), ...paint("fill", style.color) };
+  const capitals = style.textTransform === "uppercase";
+  return linesOf(text).map(({ words, left, right, y }) => {
+    const place = {
+      x: left,
+      y: y + baseline(style),
+      textLength: right - left,
+      lengthAdjust: "spacingAndGlyphs",
+    };
+    return node("text", { ...place, ...looks }, capitals ? words.toUpperCase() : words);
+  });
 }
 
 /** An element's background and border. @param {HTMLElement} element @param {CSSStyleDeclaration} style */
@@ -120,6 +148,12 @@ export function trace(figure) {
   const box = figure.getBoundingClientRect();
   const [width, height] = [Math.floor(box.width), Math.floor(box.height)];
   const content = node("g", { transform: `translate(${-box.x} ${-box.y})` }, ...drawn(figure));
-  const style = "font-variant-ligatures:none;white-space:pre";
-  return node("svg", { width, height, viewBox: `0 0 ${width} ${height}`, role: "img", style }, content);
+  const style = "font-variant-ligatures:none";
+  const whole = node(
+    "svg",
+    { width, height, viewBox: `0 0 ${width} ${height}`, role: "img", style },
+    content,
+  );
+  for (const text of whole.querySelectorAll("text")) text.setAttributeNS(XML, "xml:space", "preserve");
+  return whole;
 }

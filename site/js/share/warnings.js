@@ -2,7 +2,8 @@
 
 import { one } from "../dom.js";
 
-export const BEHIND = "Your latest change has not been drawn. Everything here is for the last figure that was.";
+export const BEHIND =
+  "Your latest change has not been drawn. Everything here is for the last figure that was.";
 
 /** Put these at the top of a box, where a screen reader says them as it opens.
  * @param {HTMLElement} dialog @param {(string | false)[]} warnings */
