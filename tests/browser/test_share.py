@@ -37,16 +37,15 @@ TABLES = """{
         return data;
     };
 }"""
-# The largest difference, out of 255, between a screenshot and a part of a picture, both much reduced.
-DIFFERENCE = """async ([screenshot, picture, part]) => {
-    const [seen, saved] = await Promise.all([[screenshot], [picture, ...part]].map(async ([bytes, ...crop]) => {
-        const file = new Blob([Uint8Array.from(atob(bytes), (letter) => letter.charCodeAt(0))]);
-        const size = { resizeWidth: 12, resizeHeight: 12, resizeQuality: "high" };
-        const pen = new OffscreenCanvas(12, 12).getContext("2d");
-        pen.drawImage(await createImageBitmap(file, ...crop, size), 0, 0);
-        return pen.getImageData(0, 0, 12, 12).data;
-    }));
-    return Math.max(...[...seen].map((level, i) => Math.abs(level - saved[i])));
+# The mean brightness of each of 8 by 8 blocks of a PNG, or of a part of it.
+BLOCKS = """async ([bytes, part]) => {
+    const image = await createImageBitmap(new Blob([Uint8Array.from(atob(bytes), (c) => c.charCodeAt(0))]));
+    const pen = new OffscreenCanvas(256, 256).getContext("2d");
+    pen.drawImage(image, ...(part ?? [0, 0, image.width, image.height]), 0, 0, 256, 256);
+    return Array.from({ length: 64 }, (_, i) => {
+        const { data } = pen.getImageData((i % 8) * 32, (i >> 3) * 32, 32, 32);
+        return data.reduce((sum, level, k) => sum + (k % 4 < 3 ? level : 0), 0) / (32 * 32 * 3);
+    });
 }"""
 VOICES = """{
     window.spoken = [];
@@ -277,20 +276,25 @@ def test_localhost_and_edited_code_come_with_a_warning(reader):
             expect(dialog.locator(".warnings")).to_contain_text("Other devices cannot open")
             expect(dialog.locator(".warnings")).to_contain_text("the link opens the original")
             assert dialog.locator("[data-save]").all_inner_texts() == ["CSV table"]
+        with tool(teacher, "data") as dialog:
+            expect(dialog.locator(".facts")).to_contain_text("edited by the reader")
 
 
 @pytest.mark.parametrize("name", ["attention-matrix", "three-senses", "whole-model"])
 def test_a_saved_picture_looks_like_the_page(regular, name):
-    follow(regular, f"{regular.root}instruments/{name}/")
+    def blocks(png, part=None):
+        return regular.page.evaluate(BLOCKS, [base64.b64encode(png).decode(), part])
+
+    regular.open(f"instruments/{name}/")
     with tool(regular, "share") as dialog:
         svg, png = saved(dialog, "svg").decode(), saved(dialog, "png")
+    regular.figure.locator(".verdict").evaluate("(sentence) => sentence.style.position = 'static'")
     corners = re.findall(r"translate\((\S+) (\S+)\) scale", svg)
     pictures = regular.figure.locator(".drawing svg:not(svg svg) >> visible=true").all()
     for corner, picture in zip(corners, pictures, strict=False):
         box = picture.bounding_box()
         part = [round(2 * float(number)) for number in (*corner, box["width"], box["height"])]
-        files = [base64.b64encode(file).decode() for file in (picture.screenshot(animations="disabled"), png)]
-        assert regular.page.evaluate(DIFFERENCE, [*files, part]) < 20
+        assert blocks(png, part) == pytest.approx(blocks(picture.screenshot(animations="disabled")), abs=15)
     assert len(corners) >= len(pictures) > 0
 
 
@@ -401,7 +405,7 @@ def test_only_a_voice_on_the_device_reads_aloud(reader):
     reader.open(PAGE)
     with tool(reader, "data") as dialog:
         dialog.get_by_role("button", name="Read aloud").click()
-        expect(dialog).to_contain_text("no voice that works on your device")
+        expect(dialog).to_contain_text("no voice of its own")
         assert reader.page.evaluate("() => spoken") == []
         reader.page.evaluate("() => voices.push({ name: 'here', lang: 'en-US', localService: true })")
         dialog.get_by_role("button", name="Read aloud").click()

@@ -9,7 +9,7 @@ import { drawTable } from "./table.js";
 import { BEHIND, warn } from "./warnings.js";
 
 const EDITED =
-  "You have edited this figure’s code. This sentence and these numbers are from the original code.";
+  "You have edited this figure’s code. This sentence and these numbers come from your version.";
 
 const MARKUP = `<div class="data">
   <p class="sentence"></p>

@@ -49,7 +49,7 @@ const MARKUP = `<div class="share">
 const warningsFor = ({ behind, edited, files }) => [
   behind && BEHIND,
   edited &&
-    "You have edited this figure’s code. Links never carry code, so the link opens the original, and the table is the original’s too. To save a picture, go back to the original code.",
+    "You have edited this figure’s code. Links never carry code, so the link opens the original. To save a picture, go back to the original code.",
   ...files.map(
     (noun) =>
       `Your ${noun} stays on this device. The link shows a sample ${noun} in its place, and says so. A file that you save is made from yours.`,

@@ -22,7 +22,7 @@ function inWords(input, value) {
 
 /** The text, model and settings, each with its label.
  * @param {import("../figure.js").Figure} figure @returns {[label: string, value: string][]} */
-function factsOf({ controls, drawn, views }) {
+function factsOf({ element, controls, drawn, views }) {
   const idle = controls.idle(drawn);
   const used = [...controls.inputs.values()].filter(({ name }) => name !== "model" && !idle.includes(name));
   const texts = used.filter(({ name }) => controls.texts.includes(name));
@@ -36,6 +36,7 @@ function factsOf({ controls, drawn, views }) {
     ["Model", SITE.models[drawn.model]?.title],
     ["Settings", settings.join(" · ")],
     ["View", chosen.length && `${chosen.join(", ")} (counting from 0)`],
+    ["Code", element.hasAttribute("data-edited") && "edited by the reader. Links open the original."],
   ].filter(([, value]) => value);
   return /** @type {[string, string][]} */ (facts);
 }

@@ -1,7 +1,7 @@
 // Reading a sentence aloud. Some voices are run by a server, and the reader's text must not go there.
 
 const NO_VOICE =
-  "This browser has no voice that works on your device, and your text is never sent to an online one.";
+  "This browser has no voice of its own on your device. An online voice is not used, because your text would be sent to it.";
 
 function localVoice() {
   const voices = window.speechSynthesis?.getVoices().filter((voice) => voice.localService) ?? [];
