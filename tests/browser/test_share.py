@@ -302,10 +302,12 @@ def test_a_picture_is_wide_and_light_from_a_dark_phone(reader):
     reader.open(PAGE)
     with tool(reader, "share") as dialog:
         link, svg = link_in(dialog), saved(dialog, "svg")
-    phone = {"viewport": {"width": 360, "height": 740}, "color_scheme": "dark", "forced_colors": "active"}
+    phone = {"viewport": {"width": 360, "height": 740}, "color_scheme": "dark"}
     with stranger(reader, link, **phone) as other, tool(other, "share") as dialog:
         assert saved(dialog, "svg") == svg
         png = saved(dialog, "png")
+        other.page.emulate_media(forced_colors="active")
+        assert re.findall(b'fill="#.{6}', saved(dialog, "svg")) == re.findall(b'fill="#.{6}', svg)
     picture = ElementTree.fromstring(svg)
     assert png.startswith(b"\x89PNG")
     assert struct.unpack(">II", png[16:24]) == (2 * int(picture.get("width")), 2 * int(picture.get("height")))

@@ -8,8 +8,7 @@ import { readOnPress } from "./speech.js";
 import { drawTable } from "./table.js";
 import { BEHIND, warn } from "./warnings.js";
 
-const EDITED =
-  "You have edited this figure’s code. This sentence and these numbers come from your version.";
+const EDITED = "You have edited this figure’s code. This sentence and these numbers come from your version.";
 
 const MARKUP = `<div class="data">
   <p class="sentence"></p>

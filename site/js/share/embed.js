@@ -1,6 +1,6 @@
 // A figure in a frame on someone else's page: the snippet for that page, and what changes inside the frame.
 
-import { hit } from "../dom.js";
+import { all, hit } from "../dom.js";
 import { embedLinkTo } from "./links.js";
 import { offstage } from "./offstage.js";
 
@@ -12,7 +12,10 @@ const SPARE = 80;
 /** A height at which the figure needs no scrolling. @param {import("./snapshot.js").Snapshot} shot */
 export function frameHeight({ copy }) {
   const figure = document.createElement("figure");
-  figure.append(...[...copy.querySelectorAll(":scope > form")].map((form) => form.cloneNode(true)));
+  const form = figure.appendChild(document.createElement("form"));
+  form.append(
+    ...all(copy, "form > :is(.heading, .stage, .ask, .settings)").map((part) => part.cloneNode(true)),
+  );
   /** @param {number} width */
   function heightAt(width) {
     figure.style.width = `${width}px`;
