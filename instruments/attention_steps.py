@@ -250,7 +250,7 @@ def draw(result: Steps, row: int = -1) -> Figure:
         panel(
             "3 · Blend",
             blended(result, shown, rows),
-            note("Pale: the whole value."),
+            note("Faint: the whole value."),
             key("bar", "the part that is taken"),
         ),
     ]

@@ -242,7 +242,7 @@ def draw(result: Cost) -> Figure:
         strong(short(work)),
         percent(result.pair_work / work),
     )
-    sizes = [note("Each row is a block."), note("The dark frame is GPT-2, to scale.")]
+    sizes = [note("Each row is a block."), note("The frame is GPT-2, to scale.")]
     square = [key("bar", "scored"), key("hatch", "masked"), note("A sum is one × or +.")]
     panels = [
         panel("The model’s parameters", tower(result), *sizes),

@@ -250,7 +250,7 @@ def draw(result: Writing) -> Figure:
             button(words, sets(words, written=result.written._replace(ids=kept), rolls=0, seed=fresh))
         )
     tokens = result.tokens + [guess.token for guess in result.added]
-    notes = [key("scale", "darker: the model was surer")] if result.added else []
+    notes = [key("scale", "stronger colour: the model was surer")] if result.added else []
     notes += hints(tokens)
     if any("\\x" in guess.token for guess in [*result.added, *result.candidates]):
         notes.append(note("A code such as \\xe7 is only part of a character."))

@@ -246,7 +246,7 @@ def draw(result: Sensed, token: int = -1, step: int = 2) -> Figure:
     )
     if isinstance(source, list):
         picture, names = words_picture(result, source, tokens, steps), [chip(word) for word in source]
-        legend = [key("scale", f"darker is more alike, up to a likeness of {BRIGHT}")]
+        legend = [key("scale", f"stronger is more alike, up to a likeness of {BRIGHT}")]
         legend += [note(hint) for mark, hint in MARKS.items() if any(mark in word for word in source)]
     else:
         picture, names = grid_picture(result, source, tokens, steps), [say("{}", n) for n in result.names]
@@ -263,7 +263,7 @@ def draw(result: Sensed, token: int = -1, step: int = 2) -> Figure:
     )
     legend = findings(result, names, tokens, steps) + legend
     stops = [button(name, steps.picks(i, name)) for i, name in enumerate(["Cut", "Before", "After"])]
-    glimpse = key("scale gold", f"your token’s first {GLIMPSE} numbers: darker is higher")
+    glimpse = key("scale gold", f"your token’s first {GLIMPSE} numbers: stronger is higher")
     panels = [
         panel("Tap a token", picture, *legend, tools=tag("div", stops, class_="player")),
         panel("The three steps", journey(result, tokens, steps), glimpse),

@@ -252,7 +252,7 @@ def draw(result: Heard, token: int = 3) -> Figure:
         panel(
             "Every token, as a grid",
             staircase(result, steps),
-            key("scale", "darker is more attention, within each row"),
+            key("scale", "stronger is more attention, within each row"),
         ),
     ]
     return Figure(

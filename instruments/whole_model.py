@@ -178,7 +178,7 @@ def inside(result: Journey, heads: View) -> list[Stage]:
             "What they find is added to the vector.",
             f"{count} tokens × {len(result.neurons):,} neurons",
             to_chapter("each-token-alone", "Each token alone"),
-            "The last token’s neurons. Darker fires harder.",
+            "The last token’s neurons. Bolder fires harder.",
             [
                 pixels(0, 2, WIDTH, 107, np.maximum(sheet, 0.06)),
                 number_rows(116, {"would add" if result.cut else "they add": result.worked}),
@@ -216,7 +216,7 @@ def coming_out(result: Journey) -> list[Stage]:
             "them on. This flow is called the residual stream.",
             f"{len(result.guesses)} blocks × {len(result.tokens)} tokens × {len(result.embedded)}",
             to_chapter("the-shared-stream", "The shared stream"),
-            "The best guess after each block. Darker is surer.",
+            "The best guess after each block. Bolder is surer.",
             tiles([(g.token, f"block {at}", g.probability) for at, g in enumerate(result.guesses)]),
         ),
         Stage(
