@@ -29,6 +29,10 @@ class Output:
             self.add_asset(download.file, folder / download.file)
         return index
 
+    def read(self, name: str) -> bytes:
+        content = self.pages[name] if name in self.pages else self.assets[name]
+        return content.read_bytes() if isinstance(content, Path) else content
+
     def write(self, folder: Path) -> None:
         """New assets go first and old ones last, so the site is whole at every moment."""
         listing = folder / LIST

@@ -1,11 +1,15 @@
 // Fetches the files that glassloom/downloads.py wrote, checks them, and keeps the large ones.
 
-import { createStore, delMany, get, keys, set } from "idb-keyval";
+import { delMany, get, keys, set } from "idb-keyval";
+import { FailedDownload, fetchChecked, storeFor, unpack, unpackData, WISHES } from "./files.js";
+import { hasAsset, published } from "./offline/edition.js";
+import { listenForEditions, offerReload } from "./offline/notice.js";
 import { Problem } from "./problem.js";
 
 export const ASSETS = new URL(".", import.meta.url);
+export const ROOT = new URL("..", ASSETS);
 
-const store = createStore(`glassloom ${ASSETS.pathname}`, "files");
+const store = storeFor(ASSETS);
 
 /** Storage may be full or denied. The book then works without it. @param {() => Promise<any>} work */
 export async function ifStorage(work) {
@@ -16,45 +20,47 @@ export async function ifStorage(work) {
   }
 }
 
-/** Unpacking makes gzip test its checksum, which must be the one the build saw.
- * @param {Download} download @param {Blob} packed */
-async function unpack([file, size, crc], packed) {
-  const ending = new DataView(await packed.slice(-8).arrayBuffer());
-  if (packed.size !== size || ending.getUint32(0, true) !== crc) throw new Error(`${file} is damaged`);
-  return new Response(packed.stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+ifStorage(async () => listenForEditions(ROOT));
+
+/** Python and each model, with the names of their files. */
+const groups = () =>
+  [{ title: "Python", files: SITE.runtime.files }, ...Object.values(SITE.models)].map(({ title, files }) => ({
+    title,
+    files: Object.values(files).map(([file]) => file),
+  }));
+
+/** If an asset is missing because the server has moved on to another edition, offer it, and say so.
+ * @param {string} file */
+export async function outdated(file) {
+  const now = await published(ROOT, undefined, AbortSignal.timeout(5000)).catch(() => undefined);
+  if (!now || hasAsset(now, file)) return undefined;
+  offerReload();
+  return new Problem("The book has a new edition. Reload the page to go on. This figure keeps its settings.");
 }
 
-/** @param {Download} download @param {RequestInit} options @param {(bytes: number) => void} onBytes */
-async function fetchChecked(download, options, onBytes = () => {}) {
-  let cause = "The connection failed";
-  try {
-    const response = await fetch(new URL(download[0], ASSETS), options);
-    if (!response.ok || !response.body) {
-      cause = `The server answered ${response.status}`;
-      throw new Error(cause);
-    }
-    const chunks = [];
-    const reader = response.body.getReader();
-    for (let read = await reader.read(); !read.done; read = await reader.read()) {
-      chunks.push(read.value);
-      onBytes(read.value.length);
-    }
-    cause = "It arrived damaged, or a filter replaced it";
-    const packed = new Blob(chunks);
-    return { packed, content: await unpack(download, packed) };
-  } catch {
-    options.signal?.throwIfAborted();
-    throw new Problem(`A download failed (${download[0]}). ${cause}.`, true);
+/** Throw a better reason for a failed download, if there is one.
+ * @param {Download} download @param {unknown} error @returns {Promise<never>} */
+async function explain([file], error) {
+  if (!(error instanceof FailedDownload)) throw error;
+  const title = groups().find(({ files }) => files.includes(file))?.title;
+  if (title && !error.status) {
+    const words = `${title} is not saved on this device, and there is no connection to fetch it.`;
+    throw new Problem(`${words} Connect, then try again.`, true);
   }
+  // Some hosts answer 403 for a file that is gone, and some answer with a page of their own.
+  throw (error.status && (await outdated(file))) || error;
 }
 
 /** A small file of JSON, left to the browser's own cache. @param {Download} download */
 export async function fetchData(download) {
+  /** @param {RequestCache} cache */
+  const attempt = (cache) =>
+    fetchChecked(new URL(download[0], ASSETS), { cache }, (body) => unpackData(download, body));
   // The second try goes past that cache, which may be holding a bad copy.
-  const { content } = await fetchChecked(download, {}).catch(() =>
-    fetchChecked(download, { cache: "reload" }),
-  );
-  return JSON.parse(new TextDecoder().decode(content));
+  const { content } = await attempt("default")
+    .catch(() => attempt("reload"))
+    .catch((error) => explain(download, error));
+  return content;
 }
 
 /** A large file, from storage if an earlier visit left it there.
@@ -62,26 +68,27 @@ export async function fetchData(download) {
  * @returns {Promise<ArrayBuffer>} */
 export async function fetchKept(download, signal, onBytes) {
   const [file, size] = download;
-  const kept = await ifStorage(async () =>
-    unpack(download, await get(file, store).then((b) => new Blob([b]))),
-  );
+  const check = (/** @type {Blob} */ packed) => unpack(download, packed);
+  const kept = await ifStorage(async () => get(file, store).then((bytes) => check(new Blob([bytes]))));
   if (kept) {
     onBytes(size);
     return kept;
   }
-  const { packed, content } = await fetchChecked(download, { signal, cache: "no-store" }, onBytes);
-  await ifStorage(async () => set(file, await packed.arrayBuffer(), store));
+  const fetching = fetchChecked(new URL(file, ASSETS), { signal, cache: "no-store" }, check, onBytes);
+  const { body, content } = await fetching.catch((error) => explain(download, error));
+  await ifStorage(async () => set(file, await body.arrayBuffer(), store));
   return content;
 }
 
 /** @returns {Promise<string[]>} */
 export const keptFiles = async () => (await ifStorage(() => keys(store))) ?? [];
 
-/** Free the space that files from earlier editions take. */
+/** Free the space that files from other editions take. */
 export async function forgetOldFiles() {
-  const groups = [SITE.runtime, ...Object.values(SITE.models)];
-  const current = groups.flatMap((group) => Object.values(group.files).map(([file]) => file));
-  const old = (await keptFiles()).filter((file) => !current.includes(file));
+  const kept = await keptFiles();
+  if (kept.includes(WISHES)) return; // a saved book may be of another edition, and tidies up after itself
+  const current = groups().flatMap(({ files }) => files);
+  const old = kept.filter((file) => !current.includes(file));
   await ifStorage(() => delMany(old, store));
 }
 

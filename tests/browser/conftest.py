@@ -45,13 +45,21 @@ def browser():
 
 class Unreliable(Handler):
     def do_GET(self):  # noqa: N802
+        if not self.server.flowing.wait(PATIENCE / 1000) or self.server.down:
+            self.close_connection = True
+            return
         fault = next((fault for part, fault in self.server.faults.items() if part in self.path), None)
         body = self.send_head() if fault is None else None
         content = body.read() if body else b""
         if fault:
-            content = fault(self, Path(self.translate_path(self.path)).read_bytes())
+            file = Path(self.translate_path(self.path))
+            content = fault(self, (file / "index.html" if file.is_dir() else file).read_bytes())
         self.server.sent.append((self.path.rsplit("/", 1)[-1], len(content)))
         self.wfile.write(content)
+
+    def send_header(self, keyword, value):
+        uncached = keyword == "Cache-Control" and self.server.uncached
+        super().send_header(keyword, "no-store" if uncached else value)
 
     def answer(self, status, content, length=None):
         self.send_response(status)
@@ -62,15 +70,22 @@ class Unreliable(Handler):
 
 
 class Reader:
-    """One visitor with an empty cache. Acts on the page's first figure unless `figure` is changed."""
+    """One visitor with an empty cache. Acts on the page's first figure unless `figure` is changed.
 
-    def __init__(self, browser, folder):
+    With `host="localhost"` the site is a secure context, as on HTTPS.
+    """
+
+    def __init__(self, browser, folder, host="school.test"):
         self.server = ThreadingHTTPServer(
             ("127.0.0.1", 0), partial(Unreliable, directory=str(folder.parents[1]))
         )
         self.server.faults, self.server.sent = {}, []
+        self.server.down = False  # drops every request
+        self.server.uncached = False  # keeps the browser's own cache empty
+        self.server.flowing = threading.Event()  # requests hang while it is clear
+        self.server.flowing.set()
         threading.Thread(target=self.server.serve_forever, args=[0.02], daemon=True).start()
-        self.root = f"http://school.test:{self.server.server_port}/school/ai/"
+        self.root = f"http://{host}:{self.server.server_port}/school/ai/"
         self.context = browser.new_context(viewport={"width": 1280, "height": 900})
         self.errors, self.requests, self.workers = [], [], []
         self.context.on("request", lambda request: self.requests.append(request.url))
@@ -105,17 +120,33 @@ class Reader:
     def fetched(self, pattern=""):
         return [(name, size) for name, size in self.server.sent if re.match(pattern, name)]
 
-    def close(self):
-        self.context.close()
+    def stop_server(self):
+        self.server.down = True  # for connections that are already open
+        self.server.flowing.set()
         self.server.shutdown()
         self.server.server_close()
+
+    def close(self):
+        self.context.close()
+        self.stop_server()
         assert self.errors == []
-        assert all(url.startswith((self.root, "blob:", "data:")) for url in self.requests)
+        assert all(f"{url}/".startswith((self.root, "blob:", "data:")) for url in self.requests)
 
 
 @pytest.fixture
 def reader(browser, site):
     reader = Reader(browser, site)
+    yield reader
+    reader.close()
+
+
+@pytest.fixture
+def local(browser, site, tmp_path):
+    """A reader on localhost. `folder` is their own copy of the site: replace its files, never edit them."""
+    folder = shutil.copytree(site, tmp_path / "school" / "ai", copy_function=os.link)
+    shutil.copy(site / "404.html", tmp_path)
+    reader = Reader(browser, folder, host="localhost")
+    reader.folder = folder
     yield reader
     reader.close()
 

@@ -1,0 +1,31 @@
+// A line at the foot of the window, for news of another edition.
+
+import { one } from "../dom.js";
+
+/** @param {string} words @param {string} label @param {() => void} act */
+function notice(words, label, act) {
+  document.querySelector(".edition")?.remove();
+  const box = document.createElement("div");
+  box.className = "edition";
+  box.innerHTML = `<p role="status"></p><button class="button main"></button><button class="button">Later</button>`;
+  one(box, ".main").textContent = label;
+  one(box, ".main").onclick = act;
+  one(box, ":scope > :last-child").onclick = () => box.remove();
+  one(document, "#page").append(box);
+  one(box, "p").textContent = words;
+}
+
+/** The address holds the state of the figure in use, so a reload keeps it. */
+export const offerReload = () => notice("The book has a new edition.", "Reload", () => location.reload());
+
+/** The service worker tells how an update of the saved book ended. @param {URL} root */
+export function listenForEditions(root) {
+  navigator.serviceWorker.addEventListener("message", ({ data }) => {
+    if (data.root !== root.href) return;
+    if (data.saved) offerReload();
+    else
+      notice("A new edition could not be saved yet. This one still works.", "See why", () =>
+        location.assign(new URL("offline/", root)),
+      );
+  });
+}

@@ -1,0 +1,89 @@
+// Answers from the saved book, and moves it on to a new edition when the server has one.
+
+import { published } from "./edition.js";
+import { Shelf } from "./shelf.js";
+
+/** @typedef {Event & {request: Request, waitUntil: (work: Promise<unknown>) => void,
+ *   respondWith: (response: Promise<Response>) => void}} FetchEvent */
+
+/** How long a page waits, in milliseconds, to hear of a new edition, and then for it to be saved. */
+const [FOR_NEWS, FOR_UPDATE] = [700, 3000];
+const GIVE_UP = 30_000;
+
+const worker = /** @type {any} */ (self);
+const root = new URL(worker.registration.scope);
+const shelf = new Shelf(root);
+
+/** The check under way. Pages share its wait, so a network that hangs delays only the first.
+ * @type {{ready: Promise<unknown>, done: Promise<unknown>} | undefined} */
+let check;
+/** The last edition that could not be saved. The reader is told once. */
+let failed = "";
+
+/** @param {Promise<unknown>} work @param {number} time */
+const atMost = (work, time) => Promise.race([work, new Promise((resolve) => setTimeout(resolve, time))]);
+
+/** @param {import("./edition.js").Edition} edition */
+async function renew(edition) {
+  const saved = await shelf.renew(edition).then(
+    () => true,
+    () => false,
+  );
+  if (!saved && failed === edition.id) return;
+  failed = saved ? "" : edition.id;
+  for (const tab of await worker.clients.matchAll()) tab.postMessage({ root: root.href, saved });
+}
+
+/** @param {import("./edition.js").Edition} known @param {boolean} loading whether a tab is starting afresh */
+function startCheck(known, loading) {
+  const news = published(root, known, AbortSignal.timeout(GIVE_UP)).catch(() => undefined);
+  const done = news.then(async (edition) => {
+    if (edition && edition !== known) await renew(edition);
+    check = undefined;
+    // Another tab may still be showing an older edition.
+    if (edition === known && loading && (await worker.clients.matchAll()).length <= 1)
+      await shelf.tidy(known);
+  });
+  const ready = atMost(news, FOR_NEWS).then((now) => now && now !== known && atMost(done, FOR_UPDATE));
+  return { ready, done };
+}
+
+/** @param {FetchEvent} event @param {string} path from the root */
+async function fromShelf(event, path) {
+  if (path.startsWith("assets/")) return shelf.match(shelf.addressOf(path));
+  const before = await shelf.saved();
+  if (!before) return undefined;
+  if (`${path}/` in before.edition.book) {
+    const address = new URL(event.request.url);
+    address.pathname += "/";
+    return Response.redirect(address);
+  }
+  if (!Object.hasOwn(before.edition.book, path)) return undefined;
+  check ??= startCheck(before.edition, event.request.mode === "navigate");
+  event.waitUntil(check.done);
+  await check.ready;
+  const { edition } = (await shelf.saved()) ?? before;
+  return path in edition.book ? shelf.match(shelf.keyOf(edition, path)) : undefined;
+}
+
+/** @param {FetchEvent} event */
+async function answer(event) {
+  try {
+    const path = new URL(event.request.url).pathname.slice(root.pathname.length);
+    const response = await fromShelf(event, decodeURIComponent(path).replace(/(^|\/)index\.html$/, "$1"));
+    if (response) return response;
+  } catch {
+    // Storage has failed, but the network may not have.
+  }
+  return fetch(event.request);
+}
+
+worker.addEventListener("install", () => worker.skipWaiting());
+worker.addEventListener("activate", (/** @type {FetchEvent} */ event) =>
+  event.waitUntil(worker.clients.claim()),
+);
+worker.addEventListener("fetch", (/** @type {FetchEvent} */ event) => {
+  const { url, method, cache, mode } = event.request;
+  const wantsServer = cache === "no-store" && mode !== "navigate";
+  if (method === "GET" && url.startsWith(root.href) && !wantsServer) event.respondWith(answer(event));
+});
