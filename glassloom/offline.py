@@ -22,6 +22,8 @@ NOT_SAVED = {".nojekyll", "404.html"}  # hosts need not serve these under their 
 def megabytes(size: int) -> str:
     if size < 1_000_000:
         return f"{size / 1e3:.0f} KB"
+    if size < 10_000_000:
+        return f"{size / 1e6:.1f} MB"
     return f"{size / 1e6:.0f} MB" if size < 1_000_000_000 else f"{size / 1e9:.1f} GB"
 
 

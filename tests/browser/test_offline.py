@@ -46,7 +46,7 @@ def manifest(folder):
 
 
 def deploy(folder, words, *assets):
-    """A new edition, with new words on the home page. These assets get new names, and so do the page's scripts."""
+    """A new edition: new words on the home page, and new names for these assets and the page's scripts."""
     old, output = manifest(folder), Output()
     names = [file.name for pattern in assets for file in folder.glob(f"assets/{pattern}")]
     names += [file.name for file in folder.glob("assets/*.js") if assets and "worker" not in file.name]
@@ -239,6 +239,19 @@ def test_two_books_on_one_host_keep_to_themselves_and_an_edit_shows(saver):
     saver.stop_server()
     saver.open("offline/")
     panel_says(saver, "The book is saved.")
+
+
+def test_an_author_can_save_and_gets_the_servers_pages_while_it_runs(saver):
+    script = '<script type="module" src="/.live/live.js"></script>'
+    home = saver.folder / "index.html"
+    page = home.read_text(encoding="utf-8")
+    home.unlink()
+    home.write_text(page.replace("</head>", f"{script}</head>"), encoding="utf-8")
+    save(saver, pocket=False)
+    read_home = "async (root) => (await fetch(root)).text()"
+    assert any(script in saver.page.evaluate(read_home, saver.root) for _ in range(5))
+    saver.stop_server()
+    assert saver.page.evaluate(read_home, saver.root) == page
 
 
 def test_an_old_tab_is_told_to_reload_and_keeps_its_settings(saver):

@@ -6,7 +6,7 @@ import { Problem } from "../problem.js";
 import { published } from "./edition.js";
 import { offerReload } from "./notice.js";
 import { learnRedirect, register, registration } from "./registration.js";
-import { Shelf } from "./shelf.js";
+import { Shelf, SILENCE } from "./shelf.js";
 
 /** @typedef {import("./shelf.js").Item} Item */
 
@@ -15,6 +15,7 @@ const WHY = {
   http: `This site's address starts with http, and browsers save a site only over https or from localhost. ${STILL} Python and the models stay on this device once a figure has used them.`,
   unable: `This browser cannot save a site, perhaps because the window is private. ${STILL}`,
   denied: `This browser does not let the book store anything. Allow site data for this address, or leave private browsing. ${STILL}`,
+  quiet: "The network has gone quiet. What arrived is kept, so Retry fetches only the rest.",
   full: `This device has no room for the rest. Choose fewer models or free some space, then retry. ${STILL}`,
 };
 
@@ -35,7 +36,9 @@ const sizeOf = (items) => items.reduce((sum, { size }) => sum + size, 0);
 function inWords(error) {
   if (error instanceof Problem)
     return `${error.message} What arrived is kept, so Retry fetches only the rest.`;
-  return /** @type {Error} */ (error)?.name === "QuotaExceededError" ? WHY.full : WHY.denied;
+  const { name } = /** @type {Error} */ (error);
+  if (name === "TimeoutError") return WHY.quiet;
+  return name === "QuotaExceededError" ? WHY.full : WHY.denied;
 }
 
 /** What is on the device, and what the reader's choice still needs. */
@@ -135,8 +138,9 @@ async function save() {
   draw();
   try {
     ifStorage(() => navigator.storage.persist()); // not awaited: Firefox asks the reader, who may not answer
-    edition = await published(ROOT, edition, signal);
-    await register(signal);
+    const promptly = AbortSignal.any([signal, AbortSignal.timeout(SILENCE)]);
+    edition = await published(ROOT, edition, promptly);
+    await register(promptly);
     const { size, left, works } = await survey();
     Object.assign(mine, { size, done: size - left });
     const bytesOf = (/** @type {string} */ name) => sizeOf((edition?.models[name] ?? []).map(shelf.large));

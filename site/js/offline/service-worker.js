@@ -15,7 +15,7 @@ const root = new URL(worker.registration.scope);
 const shelf = new Shelf(root);
 
 /** The check under way. Pages share its wait, so a network that hangs delays only the first.
- * @type {{ready: Promise<unknown>, done: Promise<unknown>} | undefined} */
+ * @type {ReturnType<typeof startCheck> | undefined} */
 let check;
 /** The last edition that could not be saved. The reader is told once. */
 let failed = "";
@@ -29,7 +29,7 @@ async function renew(edition) {
     () => true,
     () => false,
   );
-  if (!saved && failed === edition.id) return;
+  if ((!saved && failed === edition.id) || (await shelf.isAuthors())) return;
   failed = saved ? "" : edition.id;
   for (const tab of await worker.clients.matchAll()) tab.postMessage({ root: root.href, saved });
 }
@@ -38,14 +38,15 @@ async function renew(edition) {
 function startCheck(known, loading) {
   const news = published(root, known, AbortSignal.timeout(GIVE_UP)).catch(() => undefined);
   const done = news.then(async (edition) => {
-    if (edition && edition !== known) await renew(edition);
+    if (edition && edition !== known) await renew(edition).catch(() => {});
     check = undefined;
     // Another tab may still be showing an older edition.
     if (edition === known && loading && (await worker.clients.matchAll()).length <= 1)
       await shelf.tidy(known);
   });
-  const ready = atMost(news, FOR_NEWS).then((now) => now && now !== known && atMost(done, FOR_UPDATE));
-  return { ready, done };
+  const answered = atMost(news, FOR_NEWS);
+  const ready = answered.then((now) => now && now !== known && atMost(done, FOR_UPDATE));
+  return { answered, ready, done };
 }
 
 /** @param {FetchEvent} event @param {string} path from the root */
@@ -60,8 +61,11 @@ async function fromShelf(event, path) {
   }
   if (!Object.hasOwn(before.edition.book, path)) return undefined;
   check ??= startCheck(before.edition, event.request.mode === "navigate");
-  event.waitUntil(check.done);
-  await check.ready;
+  const { answered, ready, done } = check;
+  event.waitUntil(done);
+  // While `serve` is running, its own pages refresh as the author writes.
+  if ((await shelf.isAuthors()) && (await answered)) return undefined;
+  await ready;
   const { edition } = (await shelf.saved()) ?? before;
   return path in edition.book ? shelf.match(shelf.keyOf(edition, path)) : undefined;
 }

@@ -3,24 +3,26 @@
 
 import { clear, delMany, get, keys, promisifyRequest, set, update } from "idb-keyval";
 import { fetchChecked, storeFor, unpack, WISHES } from "../files.js";
-import { Problem } from "../problem.js";
 import { largeFiles } from "./edition.js";
 
 /** @typedef {import("./edition.js").Edition} Edition */
 /** @typedef {{edition: Edition, models: string[]}} Saved */
-/** @typedef {{key: string, address: URL, size: number, check: (body: Blob) => Promise<unknown>,
+/** @typedef {{key: string, address: URL, size: number, check: (body: Blob) => Promise<Blob>,
  *   keep: (body: Blob) => Promise<unknown>}} Item */
 
 const SAVED = "saved";
+/** Set once a page has come from `glassloom serve`, which adds this script to each. */
+const [AUTHOR, LIVE_SCRIPT] = ["author", /<script [^>]*src="\/\.live\/[^>]*><\/script>/];
 const LANES = 4;
 /** How long, in milliseconds, the network may send nothing before a save gives up. */
-const SILENCE = 45_000;
+export const SILENCE = 45_000;
 
 /** @param {Blob} body @param {string} sum the start of its SHA-256 */
 async function checkSum(body, sum) {
   const hash = new Uint8Array(await crypto.subtle.digest("SHA-256", await body.arrayBuffer()));
   const hex = Array.from(hash, (byte) => byte.toString(16).padStart(2, "0")).join("");
   if (!hex.startsWith(sum)) throw new Error("Wrong checksum");
+  return body;
 }
 
 export class Shelf {
@@ -37,6 +39,16 @@ export class Shelf {
 
   /** @returns {Promise<string[] | undefined>} */
   wishes = async () => get(WISHES, this.store);
+
+  isAuthors = async () => Boolean(await get(AUTHOR, this.store));
+
+  /** A file without what `glassloom serve` added to it. @param {Blob} body */
+  async asBuilt(body) {
+    const page = body.type.startsWith("text/html") ? await body.text() : "";
+    if (!LIVE_SCRIPT.test(page)) return body;
+    await set(AUTHOR, true, this.store);
+    return new Blob([page.replace(LIVE_SCRIPT, "")], { type: body.type });
+  }
 
   /** Tabs and the service worker take turns to change the shelf. Plain HTTP has only the store.
    * @param {() => Promise<unknown>} work @param {AbortSignal} [signal] */
@@ -68,7 +80,7 @@ export class Shelf {
     key: download[0],
     address: new URL(download[0], this.assets),
     size: download[1],
-    check: (body) => unpack(download, body),
+    check: (body) => unpack(download, body).then(() => body),
     keep: async (body) => set(download[0], await body.arrayBuffer(), this.store),
   });
 
@@ -76,7 +88,7 @@ export class Shelf {
   items(edition, models) {
     const book = Object.entries(edition.book).map(([path, [size, sum]]) => {
       const key = this.keyOf(edition, path);
-      const check = (/** @type {Blob} */ body) => checkSum(body, sum);
+      const check = (/** @type {Blob} */ body) => this.asBuilt(body).then((built) => checkSum(built, sum));
       const keep = async (/** @type {Blob} */ body) =>
         (await caches.open(this.name)).put(key, new Response(body));
       return { key, address: new URL(key), size, check, keep };
@@ -91,7 +103,7 @@ export class Shelf {
     const queue = items.filter(({ key }) => !held.has(key));
     const silence = new AbortController();
     const signal = stop ? AbortSignal.any([stop, silence.signal]) : silence.signal;
-    const wait = () => setTimeout(() => silence.abort(new Problem("The network has gone quiet.")), SILENCE);
+    const wait = () => setTimeout(() => silence.abort(new DOMException("", "TimeoutError")), SILENCE);
     let timer = wait();
     /** @param {number} bytes */
     const heard = (bytes) => {
@@ -105,7 +117,7 @@ export class Shelf {
     const bring = async ({ key, address, size, check, keep }) => {
       // A figure may have fetched it since the save began.
       if (await this.store("readonly", (files) => promisifyRequest(files.count(key)))) return heard(size);
-      await keep((await fetchChecked(address, { cache: "no-store", signal }, check, heard)).body);
+      await keep((await fetchChecked(address, { cache: "no-store", signal }, check, heard)).content);
     };
     const lane = async () => {
       for (let item = queue.shift(); item && !failures.length; item = queue.shift())
@@ -146,7 +158,7 @@ export class Shelf {
     return this.inTurn(async () => {
       if ((await this.saved())?.edition.id !== edition.id) return;
       const items = this.items(edition, Object.keys(edition.models));
-      const wanted = new Set([SAVED, WISHES, ...items.map(({ key }) => key)]);
+      const wanted = new Set([SAVED, WISHES, AUTHOR, ...items.map(({ key }) => key)]);
       const old = [...(await this.held())].map(String).filter((key) => !wanted.has(key));
       const cache = await caches.open(this.name);
       await Promise.all([delMany(old, this.store), ...old.map((key) => cache.delete(key))]);
