@@ -29,10 +29,15 @@ const groups = () =>
     files: Object.values(files).map(([file]) => file),
   }));
 
+/** The server's edition, when last asked. @type {Promise<import("./offline/edition.js").Edition | undefined>} */
+let latest = Promise.resolve(undefined);
+
 /** If an asset is missing because the server has moved on to another edition, offer it, and say so.
  * @param {string} file */
 export async function outdated(file) {
-  const now = await published(ROOT, undefined, AbortSignal.timeout(5000)).catch(() => undefined);
+  const deadline = AbortSignal.timeout(5000);
+  latest = latest.then((known) => published(ROOT, known, deadline).catch(() => known));
+  const now = await latest;
   if (!now || hasAsset(now, file)) return undefined;
   offerReload();
   return new Problem("The book has a new edition. Reload the page to go on. This figure keeps its settings.");
