@@ -25,6 +25,8 @@ STORED = """async () => {
   const small = (await caches.has(name)) ? await (await caches.open(name)).keys() : [];
   return [...large, ...small.map(({ url }) => url.split("/").at(-1))];
 }"""
+AS_UNDER_SERVE = """addEventListener("DOMContentLoaded", () =>
+  document.head.insertAdjacentHTML("beforeend", '<script src="/.live/live.js"></script>'))"""
 WORKERS = "async () => (await navigator.serviceWorker.getRegistrations()).length"
 
 
@@ -241,17 +243,14 @@ def test_two_books_on_one_host_keep_to_themselves_and_an_edit_shows(saver):
     panel_says(saver, "The book is saved.")
 
 
-def test_an_author_can_save_and_gets_the_servers_pages_while_it_runs(saver):
-    script = '<script type="module" src="/.live/live.js"></script>'
-    home = saver.folder / "index.html"
-    page = home.read_text(encoding="utf-8")
-    home.unlink()
-    home.write_text(page.replace("</head>", f"{script}</head>"), encoding="utf-8")
+def test_an_author_who_saved_gets_the_servers_pages_while_it_runs(saver):
+    saver.page.add_init_script(AS_UNDER_SERVE)
     save(saver, pocket=False)
-    read_home = "async (root) => (await fetch(root)).text()"
-    assert any(script in saver.page.evaluate(read_home, saver.root) for _ in range(5))
+    saver.server.faults["glossary/"] = lambda server, content: server.answer(200, b"From the server")
+    read = "async (root) => (await fetch(`${root}glossary/`)).text()"
+    assert any(saver.page.evaluate(read, saver.root) == "From the server" for _ in range(5))
     saver.stop_server()
-    assert saver.page.evaluate(read_home, saver.root) == page
+    assert "<h1>Glossary</h1>" in saver.page.evaluate(read, saver.root)
 
 
 def test_an_old_tab_is_told_to_reload_and_keeps_its_settings(saver):

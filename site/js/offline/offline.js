@@ -141,6 +141,7 @@ async function save() {
     const promptly = AbortSignal.any([signal, AbortSignal.timeout(SILENCE)]);
     edition = await published(ROOT, edition, promptly);
     await register(promptly);
+    if (document.querySelector('script[src^="/.live/"]')) await shelf.markAuthors();
     const { size, left, works } = await survey();
     Object.assign(mine, { size, done: size - left });
     const bytesOf = (/** @type {string} */ name) => sizeOf((edition?.models[name] ?? []).map(shelf.large));

@@ -7,12 +7,12 @@ import { largeFiles } from "./edition.js";
 
 /** @typedef {import("./edition.js").Edition} Edition */
 /** @typedef {{edition: Edition, models: string[]}} Saved */
-/** @typedef {{key: string, address: URL, size: number, check: (body: Blob) => Promise<Blob>,
+/** @typedef {{key: string, address: URL, size: number, check: (body: Blob) => Promise<unknown>,
  *   keep: (body: Blob) => Promise<unknown>}} Item */
 
 const SAVED = "saved";
-/** Set once a page has come from `glassloom serve`, which adds this script to each. */
-const [AUTHOR, LIVE_SCRIPT] = ["author", /<script [^>]*src="\/\.live\/[^>]*><\/script>/];
+/** Set if the book was saved from `glassloom serve`. */
+const AUTHOR = "author";
 const LANES = 4;
 /** How long, in milliseconds, the network may send nothing before a save gives up. */
 export const SILENCE = 45_000;
@@ -22,7 +22,6 @@ async function checkSum(body, sum) {
   const hash = new Uint8Array(await crypto.subtle.digest("SHA-256", await body.arrayBuffer()));
   const hex = Array.from(hash, (byte) => byte.toString(16).padStart(2, "0")).join("");
   if (!hex.startsWith(sum)) throw new Error("Wrong checksum");
-  return body;
 }
 
 export class Shelf {
@@ -42,13 +41,7 @@ export class Shelf {
 
   isAuthors = async () => Boolean(await get(AUTHOR, this.store));
 
-  /** A file without what `glassloom serve` added to it. @param {Blob} body */
-  async asBuilt(body) {
-    const page = body.type.startsWith("text/html") ? await body.text() : "";
-    if (!LIVE_SCRIPT.test(page)) return body;
-    await set(AUTHOR, true, this.store);
-    return new Blob([page.replace(LIVE_SCRIPT, "")], { type: body.type });
-  }
+  markAuthors = async () => set(AUTHOR, true, this.store);
 
   /** Tabs and the service worker take turns to change the shelf. Plain HTTP has only the store.
    * @param {() => Promise<unknown>} work @param {AbortSignal} [signal] */
@@ -80,7 +73,7 @@ export class Shelf {
     key: download[0],
     address: new URL(download[0], this.assets),
     size: download[1],
-    check: (body) => unpack(download, body).then(() => body),
+    check: (body) => unpack(download, body),
     keep: async (body) => set(download[0], await body.arrayBuffer(), this.store),
   });
 
@@ -88,7 +81,7 @@ export class Shelf {
   items(edition, models) {
     const book = Object.entries(edition.book).map(([path, [size, sum]]) => {
       const key = this.keyOf(edition, path);
-      const check = (/** @type {Blob} */ body) => this.asBuilt(body).then((built) => checkSum(built, sum));
+      const check = (/** @type {Blob} */ body) => checkSum(body, sum);
       const keep = async (/** @type {Blob} */ body) =>
         (await caches.open(this.name)).put(key, new Response(body));
       return { key, address: new URL(key), size, check, keep };
@@ -117,7 +110,7 @@ export class Shelf {
     const bring = async ({ key, address, size, check, keep }) => {
       // A figure may have fetched it since the save began.
       if (await this.store("readonly", (files) => promisifyRequest(files.count(key)))) return heard(size);
-      await keep((await fetchChecked(address, { cache: "no-store", signal }, check, heard)).content);
+      await keep((await fetchChecked(address, { cache: "no-store", signal }, check, heard)).body);
     };
     const lane = async () => {
       for (let item = queue.shift(); item && !failures.length; item = queue.shift())
