@@ -1,0 +1,39 @@
+"""Lighter copies of two fonts, which are most of a first view.
+
+Source Serif is sent as it comes: its licence reserves the name for the unchanged font.
+"""
+
+from pathlib import Path
+
+from .places import digest_files, made_once
+
+FONTS = {
+    "inter": "@fontsource-variable/inter/files/inter-latin-wght-normal.woff2",
+    "jetbrains-mono": "@fontsource/jetbrains-mono/files/jetbrains-mono-latin-400-normal.woff2",
+}
+WEIGHTS = (400, 600)
+FEATURES = ["kern", "mark", "ccmp", "tnum"]  # no ligatures, so that a token shows each of its characters
+
+
+def _lighten(source: Path, result: Path) -> None:
+    from fontTools import subset, ttLib
+    from fontTools.varLib.instancer import instantiateVariableFont
+
+    font = ttLib.TTFont(source, recalcTimestamp=False)
+    subsetter = subset.Subsetter(subset.Options(layout_features=FEATURES, name_IDs=["*"]))
+    subsetter.populate(unicodes=font.getBestCmap())
+    subsetter.subset(font)
+    if "fvar" in font:
+        font = instantiateVariableFont(font, {"wght": WEIGHTS})
+    font.save(result)
+
+
+def light_fonts(modules: Path) -> Path:
+    """A folder in which the stylesheet finds `light/NAME.woff2`."""
+
+    def make(folder: Path) -> None:
+        (folder / "light").mkdir()
+        for name, file in FONTS.items():
+            _lighten(modules / file, folder / "light" / f"{name}.woff2")
+
+    return made_once(f"fonts-{digest_files([Path(__file__), *(modules / f for f in FONTS.values())])}", make)
