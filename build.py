@@ -1,4 +1,4 @@
-"""Glass Loom from a checkout: `python3 build.py [build | serve | run | test | lint]`.
+"""Glass Loom from a checkout: `python3 build.py [build | serve | new | run | zip | test | lint]`.
 
 Installs what the command needs into `.venv/`, then hands over to it.
 """
@@ -21,9 +21,17 @@ def requirements(extras: list[str]) -> list[str]:
     return project["dependencies"] + [r for extra in extras for r in project["optional-dependencies"][extra]]
 
 
+def venv_works() -> bool:
+    """It may have been copied from another computer, or its Python upgraded or removed."""
+    try:
+        return subprocess.run([PYTHON, "-c", "import numpy, typer"], capture_output=True).returncode == 0
+    except OSError:
+        return False
+
+
 def install(wanted: list[str]) -> None:
     record = VENV / "installed.txt"
-    installed = record.read_text().splitlines() if record.exists() and PYTHON.exists() else []
+    installed = record.read_text().splitlines() if record.exists() and venv_works() else []
     if set(wanted) <= set(installed):
         return
     print("Installing Python packages into .venv/ ...", file=sys.stderr)
@@ -33,7 +41,7 @@ def install(wanted: list[str]) -> None:
         sys.exit("This Python came without pip. On Debian or Ubuntu: sudo apt install python3-venv")
     if not installed:
         options = [] if own_pip else ["--without-pip"]
-        subprocess.run([sys.executable, "-m", "venv", *options, VENV], check=True)
+        subprocess.run([sys.executable, "-m", "venv", "--clear", *options, VENV], check=True)
     pip = [str(PYTHON), "-m", "pip"] if own_pip else [sys.executable, "-m", "pip", "--python", str(PYTHON)]
     if subprocess.run([*pip, "install", "--quiet", *wanted], stdout=sys.stderr).returncode:
         sys.exit("pip could not install the packages. The first run needs a network connection.")
@@ -57,4 +65,7 @@ def main(arguments: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    try:
+        main(sys.argv[1:])
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,5 +1,6 @@
 """Everything that pages load: scripts, styles, fonts, Python and the models."""
 
+from collections.abc import Collection
 from typing import Any
 
 from instruments.kit.parameters import MOST_TOKENS
@@ -17,11 +18,12 @@ from .scripts import bundle
 from .sources import add_sources
 
 
-def add_assets(output: Output) -> dict[str, Any]:
-    """Returns what the templates need. `site` is `Site` in `site/js/messages.d.ts`."""
+def add_assets(output: Output, used: Collection[str] = DESIGNS.keys()) -> dict[str, Any]:
+    """With the `used` models. Returns what the templates need: `site` is `Site` in `messages.d.ts`."""
     models = {
-        name: {"title": design.title, "files": output.add_downloads(packed_folder(name))}
+        name: {"title": design.title, "files": output.add_downloads(packed_folder(name)) if name in used else {}}
         for name, design in DESIGNS.items()
+        if name in used or name == SMALL_MODEL  # which the page always knows by name
     }
     runtime = add_runtime(output)
     runtime["files"]["rude"] = output.add_download("words", compress(" ".join(sorted(rude_words())).encode()))
@@ -36,7 +38,7 @@ def add_assets(output: Output) -> dict[str, Any]:
     }
     [scripts] = bundle(output, ["js/page.js"], site, split=True)
     fonts = sorted(name for name in output.assets if name.endswith(".woff2") and "stix" not in name)
-    clips = {file.stem: file.read_bytes() for file in sorted(SAMPLES.glob("whisper/*.wav"))}
+    clips = {file.stem: file.read_bytes() for file in sorted(SAMPLES.glob("whisper/*.wav")) if "whisper" in used}
     sounds = {name: output.add_asset(f"{name}.{digest(clip)}.wav", clip) for name, clip in clips.items()}
     return {
         "site": site,

@@ -1,6 +1,5 @@
 """The command line. Each command imports what it needs, so that none waits for the others."""
 
-import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,23 +7,26 @@ from typing import Annotated
 
 import typer
 
-from instruments.kit.catalogue import as_data, find
-from instruments.kit.parameters import BadInputError
-
-from .errors import BuildError
-from .places import DEFAULT_OUT, console
+from .errors import explained
+from .folders import default_out, find_book, open_book
+from .places import authored, console
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
-Out = Annotated[Path, typer.Option(help="The folder that the site is written to.", show_default="dist")]
+Out = Annotated[Path | None, typer.Option(help="The folder that the site is written to.", show_default="dist")]
+Book = Annotated[
+    Path | None, typer.Option(help="A folder with your own chapters/ and, if you like, instruments/.")
+]
 
 
 @contextmanager
 def plain_errors() -> Iterator[None]:
     try:
         yield
-    except (BuildError, BadInputError, OSError) as error:
-        console.print(f"Error: {error}", style="red")
+    except Exception as error:
+        if (problem := explained(error, authored())) is None:
+            raise
+        console.print(f"Error: {problem}", style="red")
         raise typer.Exit(1) from None
 
 
@@ -36,37 +38,75 @@ def main(context: typer.Context) -> None:
 
 
 @app.command()
-def build(out: Out = DEFAULT_OUT) -> None:
+def build(out: Out = None, book: Book = None) -> None:
     """Write the site."""
-    from .pages import build_site
-
     with plain_errors():
-        build_site(out)
+        from .pages import build_site
+
+        book = open_book(book)
+        build_site(out or default_out(book), book)
 
 
 @app.command()
 def serve(
     port: Annotated[int, typer.Option(min=0, max=65535)] = 8000,
     host: Annotated[str, typer.Option(help="0.0.0.0 lets other devices in.")] = "127.0.0.1",
-    out: Out = DEFAULT_OUT,
+    out: Out = None,
+    book: Book = None,
 ) -> None:
-    """Build the site, serve it, and build it again whenever a source changes."""
-    from .server import serve_site
-
+    """Build the site, serve it, and refresh the open page whenever a source is saved."""
     with plain_errors():
-        serve_site(out, host, port)
+        from .server import serve_site
+
+        book = find_book(book)
+        serve_site(book, out or default_out(book), host, port)
 
 
 @app.command()
+def new(name: Annotated[str, typer.Argument(help="For example: my-idea")], book: Book = None) -> None:
+    """Write a working instrument and its test, to make your own."""
+    with plain_errors():
+        from .scaffold import write_instrument
+
+        print(write_instrument(name, book))
+
+
+@app.command(add_help_option=False)
 def run(
-    instrument: Annotated[str, typer.Argument(help="For example: attention-matrix")],
+    context: typer.Context,
+    instrument: Annotated[str | None, typer.Argument(help="Leave it out to list them all.")] = None,
     settings: Annotated[list[str] | None, typer.Argument(metavar="[NAME=VALUE]...")] = None,
+    out: Annotated[Path | None, typer.Option(help="Write the figure to this .html file instead.")] = None,
+    book: Book = None,
+    describe: Annotated[bool, typer.Option("--help", help="Show this, or an instrument's settings.")] = False,
 ) -> None:
     """Run one instrument and print its result as JSON."""
-    from .models import load_model
-    from .settings import from_pairs
-
+    if describe and instrument is None:
+        print(context.get_help())
+        return
     with plain_errors():
-        found = find(instrument)
-        result = found.compute(found.read(from_pairs(settings or []), load_model))
-    print(json.dumps(as_data(result), allow_nan=False))
+        from . import running
+
+        open_book(book)
+        if instrument is None:
+            print(running.listing())
+        elif describe:
+            print(running.description(instrument))
+        elif out:
+            running.write_figure(instrument, settings or [], out)
+            console.print(f"Wrote {out}.")
+        else:
+            print(running.as_json(instrument, settings or []))
+
+
+@app.command("zip")
+def zip_site(
+    out: Annotated[Path, typer.Option(help="The file to write.")] = Path("glass-loom.zip"), book: Book = None
+) -> None:
+    """Write the site as one zip, for a school's server or a memory stick."""
+    with plain_errors():
+        from .archive import SERVE, write_zip
+
+        write_zip(open_book(book), out)
+        console.print(f"Wrote {out} ({out.stat().st_size / 1e6:.0f} MB). Unzip it, and in its folder run:")
+        print(SERVE)

@@ -1,108 +1,185 @@
-"""The build: gather the book, add what its pages load, render them, and write the site."""
+"""The build: gather the book, draw its figures, add what its pages load, and fill in the templates."""
 
 import time
 from collections import defaultdict
+from collections.abc import Callable, Hashable
+from functools import cache, partial
 from pathlib import Path
+from typing import Any, TypeVar
 
 import jinja2
 
 from instruments.kit.catalogue import find, names
+from instruments.kit.parameters import BadInputError
 from instruments.model import DESIGNS
 
 from .assets import add_assets
-from .book.documents import Document, entries, gather, link_targets, render
+from .book.blocks import at
+from .book.documents import Document, Entry, entries, render
 from .book.prose import Prose
+from .checks import blamed, checked, place
+from .contents import blocks_of, instruments_of, models_of, pages_of
+from .errors import BuildError
 from .figures import PageFigure
 from .gallery import preview
 from .models.checkpoints import CHECKPOINTS
 from .offline import add_offline
 from .output import Output
-from .places import DATA, console
+from .places import DATA, checksum, console, digest
 from .scripts import licence_notices
 from .search import add_search
+
+T = TypeVar("T")
+
+_preview = cache(preview)
 
 
 def _root(address: str) -> str:
     return "../" * address.count("/") or "./"
 
 
+def template_environment() -> jinja2.Environment:
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(DATA / "templates"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.policies["json.dumps_kwargs"] = {"sort_keys": False}
+    templates.filters["preview"] = _preview
+    return templates
+
+
+def _draw_document(
+    document: Document,
+    documents: list[Document],
+    targets: dict[str, dict[str, str]],
+    glossary: dict[str, Entry],
+    output: Output,
+) -> dict[str, Any]:
+    """What its template needs."""
+    prose = Prose(document.file, _root(document.address), targets)
+    parts = render(document, prose, documents)
+    lede = prose.inline(document.lede.text, document.lede.line)
+    lines = {b.argument: b.line for b in reversed(blocks_of([document])) if b.kind == "figure"}
+    figures = {}
+    for id, figure in prose.figures.items():
+        with at(document.file, lines.get(figure.instrument.name, 1)):  # where a core refuses its settings
+            figures[id] = figure.publish(output)
+    meanings = Prose(document.file.with_name("glossary.md"), prose.root, targets)
+    terms = {
+        name: (glossary[name].title, meanings.inline(glossary[name].text, 1))
+        for name in dict.fromkeys(prose.terms)
+    }
+    return {"lede": lede, "parts": parts, "figures": figures, "terms": terms}
+
+
+def _draw_instrument(name: str, output: Output) -> dict[str, Any]:
+    try:
+        with blamed(name, "could not read its presets", "PRESETS"):
+            published = PageFigure.alone(find(name)).publish(output)
+    except BadInputError as error:
+        where = place(name, "PRESETS")
+        raise BuildError(f"{where}: The instrument {name} refuses a preset or a default. {error}") from error
+    with blamed(name, "has no picture for the gallery. Draw one with kit.shapes.svg", "draw"):
+        _preview(published["shown"]["drawing"])
+    return published
+
+
+def _add_common(models: frozenset[str], output: Output) -> dict[str, Any]:
+    output.pages |= {".nojekyll": b"", "licences.txt": licence_notices().encode()}
+    return add_assets(output, models)
+
+
 class Builder:
-    def __init__(self, folder: Path) -> None:
-        self.folder, self.output = folder, Output()
-        self.documents = gather(folder)
-        self.assets = add_assets(self.output)
-        self.chapters = [document for document in self.documents if document.number is not None]
-        self.targets = link_targets(self.documents)
-        self.glossary = entries(self.documents, "glossary")
-        self.templates = jinja2.Environment(
-            loader=jinja2.FileSystemLoader(DATA / "templates"),
-            autoescape=True,
-            undefined=jinja2.StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-        )
-        self.templates.policies["json.dumps_kwargs"] = {"sort_keys": False}
-        self.templates.filters["preview"] = preview
-        self.ledes: dict[str, str] = {}
-        self.explained_in: dict[str, list[Document]] = defaultdict(list)
-        self.templates.globals |= {"ledes": self.ledes, "explained_in": self.explained_in}
-        self.templates.globals |= {
-            "documents": self.documents,
-            "chapters": self.chapters,
-            "instruments": names(),
-            "designs": DESIGNS,
-        }
-        self.templates.globals |= {"checkpoints": CHECKPOINTS, **self.assets}
+    """Builds one book as often as it is asked, and does again only the steps whose sources have changed.
+
+    It does not notice a change to Python code: that takes a new process.
+    """
+
+    def __init__(self, book: Path) -> None:
+        self.book, self.output = book, Output()
+        self.templates = template_environment()
+        self.steps: dict[str, tuple[Hashable, Any, Output]] = {}
+
+    def step(self, name: str, version: Hashable, work: Callable[[Output], T]) -> T:
+        """`work` adds files to an output and returns a value. Both are kept while `version` stays."""
+        if name not in self.steps or self.steps[name][0] != version:
+            made = Output()
+            self.steps[name] = version, work(made), made
+        _, value, made = self.steps[name]
+        self.output.assets |= made.assets
+        self.output.pages |= made.pages
+        return value
 
     def add_page(self, address: str, template: str, **values: object) -> None:
         html = self.templates.get_template(template).render(root=_root(address), address=address, **values)
         self.output.pages[address if address.endswith(".html") else f"{address}index.html"] = html.encode()
 
-    def add_document(self, document: Document) -> None:
-        prose = Prose(document.file, _root(document.address), self.targets)
-        parts = render(document, prose, self.documents)
-        lede = prose.inline(document.lede.text, document.lede.line)
-        figures = {id: figure.publish(self.output) for id, figure in prose.figures.items()}
-        glossary = Prose(self.folder / "glossary.md", prose.root, self.targets)
-        terms = {
-            name: (self.glossary[name].title, glossary.inline(self.glossary[name].text, 1))
-            for name in dict.fromkeys(prose.terms)
-        }
-        self.ledes[document.address] = lede
-        if document.number is not None or document.name == "playground":
-            for name in dict.fromkeys(figure.instrument.name for figure in prose.figures.values()):
-                self.explained_in[name].append(document)
-        self.add_page(
-            document.address,
-            document.template,
-            document=document,
-            lede=lede,
-            parts=parts,
-            figures=figures,
-            terms=terms,
-        )
+    def draw_documents(self, tell: Callable[[str], None]) -> list[tuple[Document, dict[str, Any]]]:
+        documents, targets = pages_of(self.book)
+        glossary = entries(documents, "glossary")
+        # A page may draw on anything in another but its prose.
+        blocks = [(b.file, b.kind, b.argument, b.lines) for b in blocks_of(documents) if b.kind != "prose"]
+        shared = digest(repr([targets, glossary, blocks, [(d.file, d.title) for d in documents]]))
+        drawn = []
+        for document in documents:
+            tell(f"Drawing the figures of {document.file.name}")
+            work = partial(_draw_document, document, documents, targets, glossary)
+            drawn.append((document, self.step(str(document.file), (shared, repr(document)), work)))
+        return drawn
 
     def build(self) -> Output:
+        self.output = Output()
+        for name in names():
+            checked(name)
         with console.status("Drawing figures") as status:
-            for document in self.documents:
-                status.update(f"Drawing the figures of {document.file.name}")
-                self.add_document(document)
+            drawn = self.draw_documents(status.update)
+            documents, explained_in = [document for document, _ in drawn], _explained_in(drawn)
+            instruments = instruments_of(self.book, documents)
             published = {}
-            for name in dict.fromkeys([*self.explained_in, *names()]):  # in the order of the book
+            for name in dict.fromkeys([*explained_in, *instruments]):  # in the order of the book
                 status.update(f"Drawing {name}")
-                published[name] = PageFigure.alone(find(name)).publish(self.output)
-                self.add_page(f"instruments/{name}/", "instrument.html", published=published[name])
+                published[name] = self.step(f"instruments/{name}", None, partial(_draw_instrument, name))
+        models = models_of(instruments)
+        assets = self.step("assets", (models, checksum(DATA / "site")), partial(_add_common, models))
+        self.templates.globals |= {
+            "documents": documents,
+            "chapters": [document for document in documents if document.number is not None],
+            "ledes": {document.address: values["lede"] for document, values in drawn},
+            "explained_in": explained_in,
+            "instruments": instruments,
+            "designs": DESIGNS,
+            "checkpoints": {name: checkpoint for name, checkpoint in CHECKPOINTS.items() if name in models},
+            **assets,
+        }
+        for document, values in drawn:
+            self.add_page(document.address, document.template, document=document, **values)
+        for name, figure in published.items():
+            self.add_page(f"instruments/{name}/", "instrument.html", published=figure)
         self.add_page("instruments/", "instruments.html", published=published)
         self.add_page("404.html", "404.html")
-        self.output.pages |= {".nojekyll": b"", "licences.txt": licence_notices().encode()}
         add_search(self.output)
-        add_offline(self.output, self.assets["site"], self.add_page)
+        add_offline(self.output, assets["site"], self.add_page)
         return self.output
 
+    def write(self, out: Path) -> None:
+        started = time.perf_counter()
+        self.build().write(out)
+        pages = sum(name.endswith(".html") for name in self.output.pages)
+        console.print(f"Wrote {pages} pages to {out} in {time.perf_counter() - started:.1f} s.")
 
-def build_site(out: Path) -> None:
-    started = time.perf_counter()
-    output = Builder(DATA / "chapters").build()
-    output.write(out)
-    pages = sum(name.endswith(".html") for name in output.pages)
-    console.print(f"Wrote {pages} pages to {out} in {time.perf_counter() - started:.1f} s.")
+
+def _explained_in(drawn: list[tuple[Document, dict[str, Any]]]) -> dict[str, list[Document]]:
+    """For each instrument, the chapters that show it."""
+    found = defaultdict(list)
+    for document, values in drawn:
+        if document.number is not None or document.name == "playground":
+            for name in dict.fromkeys(each["figure"].instrument.name for each in values["figures"].values()):
+                found[name].append(document)
+    return found
+
+
+def build_site(out: Path, book: Path = DATA) -> None:
+    Builder(book).write(out)

@@ -14,7 +14,7 @@ from typing import Any
 from .downloads import compress, write_folder
 from .errors import BuildError
 from .output import Output
-from .places import DATA, INSTRUMENTS, console, digest, digest_files, made_once
+from .places import DATA, console, digest, digest_files, instrument_folders, made_once
 from .scripts import node_modules
 
 NUMPY = "numpy==2.6.0"
@@ -37,7 +37,8 @@ def _numpy() -> bytes:
         pip = [sys.executable, "-m", "pip", "download", "--quiet", "--no-deps", "--only-binary=:all:"]
         if subprocess.run([*pip, *PLATFORM, "--dest", folder, NUMPY], stdout=2).returncode:
             raise BuildError(
-                f"pip could not fetch {NUMPY} for the browser. The first build needs a network connection."
+                f"Could not fetch {NUMPY} for the browser from PyPI. "
+                "The first build needs a network connection."
             )
         wheel = next(Path(folder).glob("*.whl")).read_bytes()
     if hashlib.sha256(wheel).hexdigest() != NUMPY_SHA256:
@@ -53,6 +54,15 @@ def _numpy() -> bytes:
         return _zip((name, archive.read(name)) for name in names)
 
 
+def python_files() -> dict[str, Path]:
+    """The `instruments` package by the names that the browser knows, with the open book's own files in it."""
+    files: dict[str, Path] = {}
+    for folder in instrument_folders():
+        for file in sorted(folder.rglob("[!.]*.py")):
+            files.setdefault(f"instruments/{file.relative_to(folder).as_posix()}", file)
+    return files
+
+
 def add_runtime(output: Output) -> dict[str, Any]:
     """Returns `Site.runtime` of `site/js/messages.d.ts`."""
     pyodide = node_modules() / "pyodide"
@@ -66,10 +76,7 @@ def add_runtime(output: Output) -> dict[str, Any]:
         write_folder(folder, [("python", wasm), ("library", library), ("numpy", _numpy())])
 
     folder = made_once(f"runtime-{digest_files([Path(__file__), DATA / 'package.json'])}", make)
-    sources = sorted(INSTRUMENTS.rglob("*.py"))
-    ours = _zip(
-        (f"instruments/{file.relative_to(INSTRUMENTS).as_posix()}", file.read_bytes()) for file in sources
-    )
+    ours = _zip((name, file.read_bytes()) for name, file in python_files().items())
 
     def script(name: str) -> str:  # as .js, since many servers do not know what .mjs is
         content = (pyodide / f"{name}.mjs").read_bytes()

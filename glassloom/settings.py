@@ -1,6 +1,7 @@
 """`name=value` settings, as the command line and chapters write them."""
 
-from collections.abc import Iterable
+import shlex
+from collections.abc import Iterable, Mapping
 
 from instruments.kit.parameters import BadInputError, quoted
 
@@ -17,3 +18,8 @@ def from_pairs(pairs: Iterable[str]) -> dict[str, str]:
             raise BadInputError(f"{quoted(name)} is set twice.")
         settings[name] = value
     return settings
+
+
+def as_pairs(settings: Mapping[str, str]) -> str:
+    """The way back, for a message."""
+    return " ".join(f"{name}={shlex.quote(value)}" for name, value in settings.items()) or "its defaults"

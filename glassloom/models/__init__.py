@@ -8,10 +8,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from rich.progress import track
+from safetensors import SafetensorError
 
 from glassloom.downloads import read_index, write_folder
+from glassloom.errors import BuildError
 from glassloom.places import console, digest, digest_files, made_once
+from instruments.kit.parameters import BadInputError, quoted, suggestion
 from instruments.model import DESIGNS, make_model
 from instruments.model.weights import Arrays, Weights
 
@@ -42,11 +44,16 @@ def _npz(tensors: Tensors) -> bytes:
 
 def packed_folder(name: str) -> Path:
     def make(folder: Path) -> None:
-        title = DESIGNS[name].title
-        console.print(f"Fetching and packing {title} ({CHECKPOINTS[name].repository}). This happens once.")
-        files = PACKERS[name](CHECKPOINTS[name].read())
-        progress = track(files.items(), f"Writing {title}", console=console, transient=True)
-        write_folder(folder, ((file, _npz(tensors)) for file, tensors in progress))
+        repository = CHECKPOINTS[name].repository
+        console.print(f"Fetching and packing {DESIGNS[name].title} ({repository}). This happens once.")
+        try:
+            checkpoint = CHECKPOINTS[name].read()
+        except (SafetensorError, ValueError) as error:
+            raise BuildError(
+                f"The download of {repository} is damaged ({error}). Delete it from Hugging Face's cache, "
+                "which is ~/.cache/huggingface/hub unless HF_HOME is set, and build again."
+            ) from error
+        write_folder(folder, ((file, _npz(tensors)) for file, tensors in PACKERS[name](checkpoint).items()))
 
     return made_once(f"{name}-{_version(name)}", make)
 
@@ -54,6 +61,8 @@ def packed_folder(name: str) -> Path:
 @cache
 def load_model(name: str, widen: bool = False) -> Any:
     """A model with the same packed weights as the browser gets. `widen` pays off over many runs."""
+    if name not in DESIGNS:
+        raise BadInputError(f"There is no model called {quoted(name)}. {suggestion(name, list(DESIGNS))}")
     folder = packed_folder(name)
     index = read_index(folder)
 

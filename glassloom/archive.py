@@ -1,0 +1,55 @@
+"""The site as one zip."""
+
+import time
+import zipfile
+from pathlib import Path
+
+from .errors import BuildError
+from .pages import Builder
+
+FOLDER = "glass-loom"
+SERVE = "python3 -m http.server 8000"
+MARK = b"Written by Glass Loom"
+README = f"""Glass Loom
+
+This folder is the whole book, with its models. It needs no internet.
+
+To serve it, open a terminal in this folder and run:
+
+    {SERVE}
+
+On Windows, write py in place of python3. Then open http://localhost:8000/
+Others on your network can open it too, with this computer's address in place of localhost.
+
+Or copy this folder to any web server, under any path.
+
+With no server at all, index.html still opens for reading, but its figures cannot be changed.
+"""
+
+
+def _is_ours(file: Path) -> bool:
+    if not zipfile.is_zipfile(file):
+        return False
+    with zipfile.ZipFile(file) as archive:
+        return archive.comment == MARK
+
+
+def write_zip(book: Path, file: Path) -> None:
+    if file.is_dir():
+        raise BuildError(f"{file} is a folder. Name the file, as in --out {file / FOLDER}.zip")
+    if file.exists() and not _is_ours(file):
+        raise BuildError(f"{file} was not written by Glass Loom. Move it, or choose another --out.")
+    output = Builder(book).build()
+    file.parent.mkdir(parents=True, exist_ok=True)
+    draft = file.with_name(f".{file.name}.draft")
+    try:
+        with zipfile.ZipFile(draft, "w") as archive:
+            archive.comment = MARK
+            for name, content in {"README.txt": README.encode(), **output.pages, **output.assets}.items():
+                entry = zipfile.ZipInfo(f"{FOLDER}/{name}", time.localtime()[:6])
+                entry.external_attr = 0o100644 << 16  # a plain file that a web server may read
+                method = zipfile.ZIP_STORED if name.endswith(".bin") else zipfile.ZIP_DEFLATED
+                archive.writestr(entry, content.read_bytes() if isinstance(content, Path) else content, method)
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)

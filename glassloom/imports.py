@@ -1,0 +1,65 @@
+"""What the files of `instruments` import, read without running them."""
+
+import ast
+import sys
+from functools import cache
+from importlib.util import resolve_name
+from pathlib import Path
+
+from .errors import BuildError
+from .places import instrument_folders
+
+# The parts of the standard library that Pyodide leaves out, and those that need processes or a network.
+NOT_IN_BROWSER = {
+    *["curses", "dbm", "ensurepip", "grp", "idlelib", "msvcrt", "nt", "pwd", "pydoc_data"],
+    *["readline", "resource", "syslog", "tkinter", "turtle", "turtledemo", "venv"],
+    *["winreg", "winsound", "multiprocessing", "socket", "ssl", "subprocess"],
+    # Gone from the standard library by the browser's version of Python.
+    *["aifc", "asynchat", "asyncore", "audioop", "cgi", "cgitb", "chunk", "crypt", "distutils", "imghdr"],
+    *["imp", "lib2to3", "mailcap", "msilib", "nis", "nntplib", "ossaudiodev", "pipes", "smtpd", "sndhdr"],
+    *["spwd", "sunau", "telnetlib", "uu", "xdrlib"],
+}
+IN_BROWSER = {"instruments", "numpy", *sys.stdlib_module_names} - NOT_IN_BROWSER
+
+
+def file_of(module: str) -> Path | None:
+    """Of a module inside `instruments`."""
+    top, *parts = module.split(".")
+    stems = [folder.joinpath(*parts) for folder in instrument_folders() if top == "instruments" and parts]
+    files = (file for stem in stems for file in (stem / "__init__.py", stem.with_suffix(".py")))
+    return next(filter(Path.is_file, files), None)
+
+
+@cache
+def _imported(module: str, file: Path) -> dict[str, Path]:
+    """The modules inside `instruments` that this one imports."""
+    package = module if file.stem == "__init__" else module.rpartition(".")[0]
+    names: list[str] = []
+    for node in ast.walk(ast.parse(file.read_bytes(), file)):
+        if isinstance(node, ast.Import):
+            found = [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            parent = resolve_name("." * node.level + (node.module or ""), package)
+            found = [parent, *(f"{parent}.{alias.name}" for alias in node.names)]
+        else:
+            continue
+        if lacking := [name for name in found if name.partition(".")[0] not in IN_BROWSER]:
+            raise BuildError(
+                f"{file}:{node.lineno}: The instrument {file.stem.replace('_', '-')} imports {lacking[0]}, "
+                "which the browser lacks. It has NumPy, instruments.kit, instruments.model "
+                "and most of the standard library."
+            )
+        names += found
+    return {name: source for name in names if (source := file_of(name))}
+
+
+def files_behind(*modules: str) -> set[Path]:
+    """The files of these modules and of all that they import. An import that the browser lacks is refused."""
+    found: set[Path] = set()
+    waiting = [(module, source) for module in modules if (source := file_of(module))]
+    while waiting:
+        module, file = waiting.pop()
+        if file not in found:
+            found.add(file)
+            waiting += _imported(module, file).items()
+    return found
