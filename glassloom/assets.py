@@ -1,11 +1,11 @@
 """Everything that pages load: scripts, styles, fonts, Python and the models."""
 
-from collections.abc import Collection
 from typing import Any
 
 from instruments.kit.parameters import MOST_TOKENS
 from instruments.model import DESIGNS
 
+from .contents import models_of
 from .downloads import compress
 from .figures import SMALL_MODEL
 from .models import packed_folder
@@ -18,8 +18,9 @@ from .scripts import bundle
 from .sources import add_sources
 
 
-def add_assets(output: Output, used: Collection[str] = DESIGNS.keys()) -> dict[str, Any]:
-    """With the `used` models. Returns what the templates need: `site` is `Site` in `messages.d.ts`."""
+def add_assets(output: Output, instruments: list[str]) -> dict[str, Any]:
+    """For these instruments. Returns what the templates need: `site` is `Site` in `messages.d.ts`."""
+    used = models_of(instruments)
     models = {
         name: {"title": design.title, "files": output.add_downloads(packed_folder(name)) if name in used else {}}
         for name, design in DESIGNS.items()

@@ -19,9 +19,21 @@ def blocks_of(documents: Iterable[Document]) -> list[Block]:
     return [block for page in documents for top in (page.lede, *page.blocks) for block in top.walk()]
 
 
-def _linked(documents: list[Document], scheme: str) -> set[str]:
+def links_in(documents: list[Document]) -> list[tuple[str, str]]:
+    """`[words](term:softmax)` is ("term", "softmax")."""
     text = "\n".join(f"{block.argument}\n{block.text}" for block in blocks_of(documents))
-    return set(re.findall(rf"\]\({scheme}:\s*([^()\s]+)\s*\)", text))
+    return [(scheme, name.strip()) for scheme, name in re.findall(r'\]\((\w+):((?:[^()"]|"[^"]*")*)\)', text)]
+
+
+def figures_in(documents: list[Document]) -> object:
+    """All that decides which figures the chapters have, and which states of them are recorded."""
+    chapters = [document for document in documents if document.number is not None]
+    blocks = [(b.file, b.argument, b.lines) for b in blocks_of(chapters) if b.kind == "figure"]
+    return [chapter.address for chapter in chapters], blocks, sorted(_linked(chapters, "set"))
+
+
+def _linked(documents: list[Document], scheme: str) -> set[str]:
+    return {name for kind, name in links_in(documents) if kind == scheme}
 
 
 def _completed(own: list[Document], ours: list[Document]) -> list[Document]:

@@ -18,7 +18,7 @@ from .book.blocks import at
 from .book.documents import Document, Entry, entries, render
 from .book.prose import Prose
 from .checks import blamed, checked, place
-from .contents import blocks_of, instruments_of, models_of, pages_of
+from .contents import blocks_of, figures_in, instruments_of, links_in, models_of, pages_of
 from .errors import BuildError
 from .figures import PageFigure
 from .gallery import preview
@@ -87,9 +87,9 @@ def _draw_instrument(name: str, output: Output) -> dict[str, Any]:
     return published
 
 
-def _add_common(models: frozenset[str], output: Output) -> dict[str, Any]:
+def _add_common(instruments: list[str], output: Output) -> dict[str, Any]:
     output.pages |= {".nojekyll": b"", "licences.txt": licence_notices().encode()}
-    return add_assets(output, models)
+    return add_assets(output, instruments)
 
 
 class Builder:
@@ -120,14 +120,15 @@ class Builder:
     def draw_documents(self, tell: Callable[[str], None]) -> list[tuple[Document, dict[str, Any]]]:
         documents, targets = pages_of(self.book)
         glossary = entries(documents, "glossary")
-        # A page may draw on anything in another but its prose.
-        blocks = [(b.file, b.kind, b.argument, b.lines) for b in blocks_of(documents) if b.kind != "prose"]
-        shared = digest(repr([targets, glossary, blocks, [(d.file, d.title) for d in documents]]))
+        terms, figures = digest(repr(glossary)), digest(repr(figures_in(documents)))
         drawn = []
         for document in documents:
             tell(f"Drawing the figures of {document.file.name}")
+            links = [targets.get(scheme, {}).get(name) for scheme, name in links_in([document])]
+            quotes = document.file.parent.name == "teaching"
+            version = repr([document, links, terms, quotes and figures])
             work = partial(_draw_document, document, documents, targets, glossary)
-            drawn.append((document, self.step(str(document.file), (shared, repr(document)), work)))
+            drawn.append((document, self.step(f"page {document.address}", version, work)))
         return drawn
 
     def build(self) -> Output:
@@ -141,9 +142,10 @@ class Builder:
             published = {}
             for name in dict.fromkeys([*explained_in, *instruments]):  # in the order of the book
                 status.update(f"Drawing {name}")
-                published[name] = self.step(f"instruments/{name}", None, partial(_draw_instrument, name))
+                published[name] = self.step(f"instrument {name}", None, partial(_draw_instrument, name))
         models = models_of(instruments)
-        assets = self.step("assets", (models, checksum(DATA / "site")), partial(_add_common, models))
+        version = (*instruments, checksum(DATA / "site"))
+        assets = self.step("assets", version, partial(_add_common, instruments))
         self.templates.globals |= {
             "documents": documents,
             "chapters": [document for document in documents if document.number is not None],

@@ -1,5 +1,6 @@
 """`new`: an instrument that works from the start, and its test."""
 
+import builtins
 import keyword
 import os
 import re
@@ -32,8 +33,7 @@ def _check_name(name: str) -> None:
     # The core takes this name, and would hide anything else in its file that has it.
     code = _starter("instrument").template
     imported = re.findall(r"\w+", " ".join(re.findall(r"(?m)^(?:from \S+ )?import (.+)", code)))
-    called = re.findall(r"(?<![\w.${])(\w+)[(\[]|(?::|->) (\w+)", code)
-    if keyword.iskeyword(module) or module in {*imported, *(word for pair in called for word in pair)}:
+    if keyword.iskeyword(module) or module in {"draw", *imported, *vars(builtins)}:
         raise BuildError(f"“{name}” already means something in an instrument's code. Try {name}-view.")
 
 

@@ -120,7 +120,9 @@ class LiveHandler(Handler):
         return self.send_content(503, Path("index.html"), page.encode(errors="replace"))
 
     def send_content(self, status: int, file: Path, content: bytes) -> io.BytesIO:
-        if file.suffix == ".html" and status != 404:
+        # A script that fetches a page, to save it for offline say, must get the very bytes that were built.
+        fetched = self.headers["Sec-Fetch-Dest"] == "empty" and "html" not in self.headers.get("Accept", "")
+        if file.suffix == ".html" and status != 404 and not fetched:
             script = f'<script type="module" src="{LIVE_SCRIPT}" data-edition="{self.news.edition}"></script>'
             content = content.replace(b"</head>", f"{script}</head>".encode(), 1)
         return super().send_content(status, file, content)

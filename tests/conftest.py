@@ -1,10 +1,18 @@
+import os
+import re
+import shutil
+import subprocess
+import sys
 from functools import cache
+from queue import Queue
+from threading import Thread
 
 import pytest
 from hypothesis import settings
 
 from glassloom.models.checkpoints import CHECKPOINTS
 from glassloom.models.packing import unpacked
+from glassloom.places import DATA, STARTERS
 from glassloom.results import load_model
 from instruments.model import Model
 
@@ -29,4 +37,103 @@ def site(tmp_path_factory):
 
     folder = tmp_path_factory.mktemp("host") / "school" / "ai"
     build_site(folder)
+    return folder
+
+
+CHAPTER = """# Guesses
+
+A model guesses the next [token](term:token).
+
+/// figure | my-idea
+id: guess
+///
+
+Its favourite is {{ guess.guesses[0].token | token }}.
+"""
+
+
+class Author:
+    """Somebody with a book of their own, whose one instrument needs only Pocket."""
+
+    def __init__(self, folder):
+        self.book, self.servers = folder, []
+        self.program = [sys.executable, "-m", "glassloom"]
+        self.environment = {**os.environ, "PYTHONPATH": str(DATA)}
+        self.chapter = self.write("chapters/01-guesses.md", CHAPTER)
+        self.instrument = self.write_instrument("my_idea")
+
+    def write(self, name, text):
+        file = self.book / name
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(text.encode())
+        return file
+
+    def write_instrument(self, module):
+        code = (STARTERS / "instrument.py.txt").read_text(encoding="utf-8").replace(', "gpt2")', ",)")
+        return self.write(f"instruments/{module}.py", code.replace("$module", module).replace("$title", "Mine"))
+
+    @staticmethod
+    def edit(file, old, new):
+        """Returns the `file:line` of the change."""
+        text = file.read_text(encoding="utf-8")
+        line = text[: text.index(old)].count("\n") + 1
+        file.write_text(text.replace(old, new, 1), encoding="utf-8")
+        return f"{file}:{line}"
+
+    def start(self, *arguments, **environment):
+        return subprocess.Popen(
+            [*self.program, *arguments],
+            cwd=self.book,
+            env=self.environment | {"PYTHONUTF8": "1"} | environment,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+        )
+
+    def run(self, *arguments, fails=False, **environment):
+        """Returns all that the command said."""
+        with self.start(*arguments, **environment) as process:
+            said = process.communicate()[0]
+        assert process.returncode == int(fails), said
+        assert "Traceback" not in said, said
+        return said
+
+    def serve(self, *arguments):
+        """Returns the address."""
+        server, lines = self.start("serve", "--port=0", *arguments), Queue()
+        self.servers.append(server)
+        self.lines, self.heard = lines, ""
+        Thread(target=lambda: [*map(lines.put, server.stdout), lines.put(None)], daemon=True).start()
+        return self.hear(r"http://\S+")
+
+    def hear(self, pattern):
+        """Wait for the server to say something."""
+        while line := self.lines.get(timeout=300):
+            self.heard += line
+            if found := re.search(pattern, line):
+                return found[0]
+        pytest.fail(f"The server stopped:\n{self.heard}")
+
+    def site(self):
+        files = (file for file in (self.book / "dist").rglob("*") if file.is_file())
+        return {file.relative_to(self.book / "dist").as_posix(): file.read_bytes() for file in files}
+
+
+@pytest.fixture
+def author(tmp_path):
+    author = Author(tmp_path.resolve() / "Year 9 café")
+    yield author
+    for server in author.servers:
+        server.terminate()
+        server.wait()
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    """A copy of the project, to change."""
+    folder = tmp_path.resolve() / "a checkout"
+    for name in ("chapters", "glassloom", "instruments", "site", "templates"):
+        shutil.copytree(DATA / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("build.py", "package.json", "pyproject.toml", "README.md", "LICENSE", ".gitignore"):
+        shutil.copy(DATA / name, folder)
     return folder

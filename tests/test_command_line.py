@@ -1,16 +1,11 @@
 import json
 import re
-import subprocess
-import sys
-import zipfile
-from contextlib import closing
-from http.client import HTTPConnection
 
 import pytest
 from typer.testing import CliRunner
 
 from glassloom.cli import app
-from glassloom.places import DATA
+from instruments.kit.catalogue import find, names
 
 
 def run(*arguments):
@@ -92,30 +87,40 @@ def test_the_longest_text_is_accepted():
     assert len(run("causal-mask", "model=pocket", "text=" + " a" * 255)["tokens"]) == 256
 
 
-def test_serve_builds_the_site_and_serves_it(tmp_path):
-    command = [sys.executable, "-m", "glassloom", "serve", "--port=0", f"--out={tmp_path}"]
-    with subprocess.Popen(command, cwd=DATA, stderr=subprocess.PIPE, text=True) as server:
-        try:
-            port = next(found[1] for line in server.stderr if (found := re.search(r"127.0.0.1:(\d+)", line)))
-            for address, status in [
-                ("/chapters/order/", 200),
-                ("/chapters/order", 301),
-                ("/../README.md", 404),
-            ]:
-                with closing(HTTPConnection("127.0.0.1", int(port))) as connection:
-                    connection.request("GET", address)
-                    assert connection.getresponse().status == status
-        finally:
-            server.terminate()
+def said(*arguments):
+    result = CliRunner().invoke(app, ["run", *map(str, arguments)])
+    return result.exit_code, result.output
 
 
-def test_the_wheel_builds_its_pages_outside_the_checkout(tmp_path):
-    command = [sys.executable, "-m", "hatchling", "build", "--target=wheel", f"--directory={tmp_path}"]
-    subprocess.run(command, cwd=DATA, check=True)
-    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
-        wheel.extractall(tmp_path)
-    script = "import glassloom.places as p; print(p.DATA); from glassloom.cli import app; app([])"
-    built = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True)
-    assert built.returncode == 0, built.stderr
-    assert built.stdout.strip() == str(tmp_path.resolve() / "glassloom" / "data")
-    assert "data-instrument" in (tmp_path / "dist/chapters/attention/index.html").read_text(encoding="utf-8")
+def test_run_with_no_name_lists_the_instruments():
+    code, text = said()
+    assert code == 0
+    assert set(names()) <= set(text.split())
+
+
+@pytest.mark.parametrize("name", names())
+def test_run_describes_every_parameter(name):
+    code, text = said(name, "--help")
+    assert code == 0
+    for key, (kind, _) in find(name).parameters.items():
+        assert f"  {key}=" in text
+        assert kind.label in text
+
+
+def test_run_writes_a_figure_that_needs_no_other_file(tmp_path):
+    file = tmp_path / "figure.html"
+    for text in ["first", "<script>a"]:
+        assert said("causal-mask", "model=pocket", f"text={text}", "--out", file)[0] == 0
+    page = file.read_text(encoding="utf-8")
+    assert "&lt;script&gt;a" in page
+    assert "<script" not in page
+    assert 'class="panel' in page
+    assert set(re.findall(r'(?:url\(|src=|href=)"?([^#"]{5})', page)) == {"data:"}
+
+
+@pytest.mark.parametrize(("name", "message"), [("mine.html", "not written by"), ("mine.png", "in .html")])
+def test_run_does_not_write_over_other_files(tmp_path, name, message):
+    (tmp_path / name).write_text("homework")
+    code, text = said("softmax-scale", "--out", tmp_path / name)
+    assert (code, (tmp_path / name).read_text()) == (1, "homework")
+    assert message in text

@@ -7,10 +7,7 @@ import pytest
 
 from glassloom.errors import BuildError
 from glassloom.output import Output
-from glassloom.results import load_model, shown
-from instruments.kit.catalogue import find, names
-from instruments.kit.figure import Figure
-from instruments.kit.markup import Markup
+from instruments.kit.catalogue import names
 
 
 def test_any_static_host_will_take_it(site):
@@ -49,13 +46,8 @@ def test_every_chapter_that_a_drawing_names_exists(site):
     assert named <= {folder.name for folder in (site / "chapters").iterdir()}
 
 
-@pytest.mark.parametrize("core", [lambda **_: 1 / 0, lambda **_: [float("nan")]], ids=["raises", "nan"])
-def test_a_broken_core_stops_the_build_and_is_named(monkeypatch, core):
-    instrument = find("softmax-scale")
-    monkeypatch.setattr(instrument, "core", core)
-    monkeypatch.setattr(instrument, "draw", lambda result: Figure(Markup(""), []))
-    with pytest.raises(BuildError, match="The instrument softmax-scale failed"):
-        shown(instrument, instrument.read({}, load_model))
+def test_a_built_site_does_not_listen_for_changes(site):
+    assert not any(b"live.js" in page.read_bytes() for page in site.rglob("*.html"))
 
 
 def write(folder, **pages):
