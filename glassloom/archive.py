@@ -49,7 +49,9 @@ def write_zip(book: Path, file: Path) -> None:
                 entry = zipfile.ZipInfo(f"{FOLDER}/{name}", time.localtime()[:6])
                 entry.external_attr = 0o100644 << 16  # a plain file that a web server may read
                 method = zipfile.ZIP_STORED if name.endswith(".bin") else zipfile.ZIP_DEFLATED
-                archive.writestr(entry, content.read_bytes() if isinstance(content, Path) else content, method)
+                archive.writestr(
+                    entry, content.read_bytes() if isinstance(content, Path) else content, method
+                )
         draft.replace(file)
     finally:
         draft.unlink(missing_ok=True)

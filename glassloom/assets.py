@@ -22,7 +22,10 @@ def add_assets(output: Output, instruments: list[str]) -> dict[str, Any]:
     """For these instruments. Returns what the templates need: `site` is `Site` in `messages.d.ts`."""
     used = models_of(instruments)
     models = {
-        name: {"title": design.title, "files": output.add_downloads(packed_folder(name)) if name in used else {}}
+        name: {
+            "title": design.title,
+            "files": output.add_downloads(packed_folder(name)) if name in used else {},
+        }
         for name, design in DESIGNS.items()
         if name in used or name == SMALL_MODEL  # which the page always knows by name
     }
@@ -39,7 +42,9 @@ def add_assets(output: Output, instruments: list[str]) -> dict[str, Any]:
     }
     [scripts] = bundle(output, ["js/page.js"], site, split=True)
     fonts = sorted(name for name in output.assets if name.endswith(".woff2") and "stix" not in name)
-    clips = {file.stem: file.read_bytes() for file in sorted(SAMPLES.glob("whisper/*.wav")) if "whisper" in used}
+    clips = {
+        file.stem: file.read_bytes() for file in sorted(SAMPLES.glob("whisper/*.wav")) if "whisper" in used
+    }
     sounds = {name: output.add_asset(f"{name}.{digest(clip)}.wav", clip) for name, clip in clips.items()}
     return {
         "site": site,

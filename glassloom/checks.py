@@ -103,7 +103,9 @@ def _unsound(value: Any, path: str, drawn_only: bool = False) -> Iterator[str]:
     """Where a result holds NaN or infinity. A field that serves only the drawing may hold infinity."""
     if dataclasses.is_dataclass(value):
         for field in dataclasses.fields(value):
-            yield from _unsound(getattr(value, field.name), f"{path}.{field.name}", drawn_only or not field.repr)
+            yield from _unsound(
+                getattr(value, field.name), f"{path}.{field.name}", drawn_only or not field.repr
+            )
     elif isinstance(value, dict | list | tuple):
         for key, item in value.items() if isinstance(value, dict) else enumerate(value):
             if not isinstance(item, str | int):

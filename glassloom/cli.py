@@ -1,5 +1,7 @@
 """The command line. Each command imports what it needs, so that none waits for the others."""
 
+import io
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,7 +15,9 @@ from .places import authored, console
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
-Out = Annotated[Path | None, typer.Option(help="The folder that the site is written to.", show_default="dist")]
+Out = Annotated[
+    Path | None, typer.Option(help="The folder that the site is written to.", show_default="dist")
+]
 Book = Annotated[
     Path | None, typer.Option(help="A folder with your own chapters/ and, if you like, instruments/.")
 ]
@@ -33,6 +37,8 @@ def plain_errors() -> Iterator[None]:
 @app.callback(invoke_without_command=True)
 def main(context: typer.Context) -> None:
     """Glass Loom: a book on transformers whose figures are real models. With no command, builds it."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # not every terminal can show every text
     if context.invoked_subcommand is None:
         build()
 

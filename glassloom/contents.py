@@ -46,7 +46,9 @@ def _completed(own: list[Document], ours: list[Document]) -> list[Document]:
         if borrowed or name == "sources":
             page = pages.get(f"{name}/") or read_document(STARTERS / "pages" / f"{name}.md")
             lines = [f"### {entry.title}\n{entry.text}\n" for entry in borrowed]
-            pages[page.address] = replace(page, blocks=[*page.blocks, Block(page.file, 1, "prose", "", lines)])
+            pages[page.address] = replace(
+                page, blocks=[*page.blocks, Block(page.file, 1, "prose", "", lines)]
+            )
     return list(pages.values())
 
 

@@ -82,7 +82,9 @@ def _allowed(kind: Kind) -> str:
         case Whole():
             return f"a whole number from {kind.low} to {kind.high}"
         case Slider():
-            return f"from {kind.write(kind.low)} to {kind.write(kind.high)}, in steps of {kind.write(kind.step)}"
+            return (
+                f"from {kind.write(kind.low)} to {kind.write(kind.high)}, in steps of {kind.write(kind.step)}"
+            )
         case Switch():
             return "true or false"
         case Members():
@@ -118,7 +120,9 @@ def _stylesheet() -> str:
 
     output = Output()
     [[name]] = bundle(output, ["css/site.css"])
-    files = {key.removeprefix("assets/"): data for key, data in output.assets.items() if isinstance(data, bytes)}
+    files = {
+        key.removeprefix("assets/"): data for key, data in output.assets.items() if isinstance(data, bytes)
+    }
 
     def inline(found: re.Match[str]) -> str:
         font = b"" if "stix" in found[1] else files[found[1]]

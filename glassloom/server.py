@@ -166,7 +166,9 @@ def serve_site(book: Path, out: Path, host: str, port: int) -> None:
             console.print(f"Error: {problem}", style="red")
         if not serving.is_alive():
             serving.start()
-            console.print(f"The book is at http://{host}:{server.server_port}/ (Ctrl-C stops it)", style="bold")
+            console.print(
+                f"The book is at http://{host}:{server.server_port}/ (Ctrl-C stops it)", style="bold"
+            )
 
     with suppress(KeyboardInterrupt):
         _rebuild_on_change(book, out.resolve(), report)

@@ -70,7 +70,9 @@ class Author:
 
     def write_instrument(self, module):
         code = (STARTERS / "instrument.py.txt").read_text(encoding="utf-8").replace(', "gpt2")', ",)")
-        return self.write(f"instruments/{module}.py", code.replace("$module", module).replace("$title", "Mine"))
+        return self.write(
+            f"instruments/{module}.py", code.replace("$module", module).replace("$title", "Mine")
+        )
 
     @staticmethod
     def edit(file, old, new):

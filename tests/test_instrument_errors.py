@@ -85,13 +85,19 @@ def test_the_definition_at_fault_is_named(author, build, old, new, at, message):
 
 def test_nan_is_found_in_a_field_that_only_the_drawing_uses(author, build):
     author.edit(author.instrument, "import dataclass", "import dataclass, field")
-    author.edit(author.instrument, "list[Guess]", "list[Guess]\n    x: float = field(default=1e999 * 0, repr=False)")
+    author.edit(
+        author.instrument, "list[Guess]", "list[Guess]\n    x: float = field(default=1e999 * 0, repr=False)"
+    )
     assert "NaN in result.x" in build()
 
 
 @pytest.mark.parametrize(
     ("file", "message"),
-    [("tokens.py", "already has “tokens”"), ("kit.py", "already has “kit”"), ("My-Idea.py", "like my_idea.py")],
+    [
+        ("tokens.py", "already has “tokens”"),
+        ("kit.py", "already has “kit”"),
+        ("My-Idea.py", "like my_idea.py"),
+    ],
 )
 def test_a_file_with_a_bad_or_taken_name_is_refused(author, build, file, message):
     author.instrument.rename(author.instrument.with_name(file))

@@ -26,7 +26,15 @@ def test_it_listens_on_this_computer_and_serves_nothing_outside_the_site(author)
     assert urlsplit(server).hostname == "127.0.0.1"
     assert [get(server, path)[0] for path in ("/chapters/guesses/", "/chapters/guesses")] == [200, 301]
     outside = [f"/{up}chapters/01-guesses.md" for up in ("../", "%2e%2e/", "..%2f", "assets/../../")]
-    for path in [*outside, "/link.txt", "/linked/01-guesses.md", "/.private", "/unlisted/", "/%00", "/" + "x" * 999]:
+    for path in [
+        *outside,
+        "/link.txt",
+        "/linked/01-guesses.md",
+        "/.private",
+        "/unlisted/",
+        "/%00",
+        "/" + "x" * 999,
+    ]:
         status, text = get(server, path)
         assert (status, "Its favourite" in text) == (404, False), path
 

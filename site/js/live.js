@@ -80,7 +80,9 @@ function changedSettings() {
     const { start } = JSON.parse(figure.dataset.spec ?? "");
     const now = new URLSearchParams(figure.querySelector("a.alone")?.getAttribute("href")?.split("#")[1]);
     const changed = [...now].filter(([name, value]) => start[name] !== value);
-    return changed.length ? `#${new URLSearchParams([["figure", figure.dataset.figure ?? ""], ...changed])}` : "";
+    return changed.length
+      ? `#${new URLSearchParams([["figure", figure.dataset.figure ?? ""], ...changed])}`
+      : "";
   });
 }
 
@@ -95,13 +97,15 @@ function reload() {
 }
 
 /** @param {string} hash */
-const setFragment = (hash) => history.replaceState(history.state, "", location.pathname + location.search + hash);
+const setFragment = (hash) =>
+  history.replaceState(history.state, "", location.pathname + location.search + hash);
 
 function restore() {
   const kept = JSON.parse(sessionStorage.getItem(KEPT) ?? "null");
   sessionStorage.removeItem(KEPT);
   if (!kept) return;
-  for (const [index, fold] of all(document, "details").entries()) fold.toggleAttribute("open", !!kept.folds[index]);
+  for (const [index, fold] of all(document, "details").entries())
+    fold.toggleAttribute("open", !!kept.folds[index]);
   for (const link of kept.links) {
     setFragment(link);
     dispatchEvent(new HashChangeEvent("hashchange"));

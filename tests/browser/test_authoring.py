@@ -32,15 +32,17 @@ def test_the_tutorial_goes_from_nothing_to_live_in_a_chapter(author, page):
     author.write("instruments/word_surprise.py", code)
     expect(page.locator(".readout")).to_contain_text("The biggest surprise", timeout=180_000)
     page.goto(f"{server}chapters/surprise/")
-    page.get_by_text("spoil the list").click()
-    expect(page.locator(".readout")).to_contain_text("The biggest surprise is 9,")
-    page.locator("[name=text]").fill("1, 2, 3, 4, zebra")
+    page.get_by_text("spoil the ending").click()
+    expect(page.locator(".readout")).to_contain_text("The biggest surprise is cheese,")
+    page.locator("[name=text]").fill("Thank you very tiger")
     expect(page.locator("figure")).to_have_attribute("data-source", "live", timeout=180_000)
-    expect(page.locator(".readout")).to_contain_text("The biggest surprise is z")
+    expect(page.locator(".readout")).to_contain_text("The biggest surprise is tiger,")
 
     file = author.book / "tests" / "test_word_surprise.py"
     file.write_text(file.read_text().partition("def test_")[0] + test)
-    subprocess.run([sys.executable, "-m", "pytest", "-q"], cwd=author.book, env=author.environment, check=True)
+    subprocess.run(
+        [sys.executable, "-m", "pytest", "-q"], cwd=author.book, env=author.environment, check=True
+    )
 
 
 def test_the_open_page_follows_each_save_and_keeps_the_readers_place(author, checkout, page):
