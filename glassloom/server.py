@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import signal
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -170,5 +171,6 @@ def serve_site(book: Path, out: Path, host: str, port: int) -> None:
                 f"The book is at http://{host}:{server.server_port}/ (Ctrl-C stops it)", style="bold"
             )
 
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the builder is ended too
     with suppress(KeyboardInterrupt):
         _rebuild_on_change(book, out.resolve(), report)

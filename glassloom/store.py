@@ -27,7 +27,7 @@ def _database() -> Any:
 def _mending(use: Callable[[Any], T]) -> T:
     try:
         return use(_database())
-    except sqlite3.DatabaseError:
+    except (sqlite3.DatabaseError, LookupError, TypeError, ValueError):
         console.print(f"{FOLDER} is damaged, so the figures will be drawn again.")
         _database.cache_clear()
         shutil.rmtree(FOLDER, ignore_errors=True)
@@ -36,10 +36,10 @@ def _mending(use: Callable[[Any], T]) -> T:
 
 def kept(key: str, compute: Callable[[], T]) -> T:
     """`compute()`, unless it is known by this key. gzip is here for its checksum."""
-    if packed := _mending(lambda database: database.get(key)):
-        with suppress(gzip.BadGzipFile, EOFError, zlib.error):
+    if packed := _mending(lambda database: database.get(key, retry=True)):
+        with suppress(gzip.BadGzipFile, EOFError, TypeError, zlib.error):
             return pickle.loads(gzip.decompress(packed))
     value = compute()
     packed = gzip.compress(pickle.dumps(value), compresslevel=0)
-    _mending(lambda database: database.set(key, packed))
+    _mending(lambda database: database.set(key, packed, retry=True))
     return value

@@ -114,7 +114,7 @@ def test_damaged_figures_in_the_cache_are_drawn_again(author, offline):
     before, database = author.site(), offline / "figures" / "cache.db"
     content = database.read_bytes()
     assert b"States" in content
-    for damaged in (content.replace(b"States", b"Plates"), b"not a database" * 999):
+    for damaged in (content.replace(b"States", b"Plates"), content.replace(b"CREATE", b"\xffREATE"), b"?" * 99):
         database.write_bytes(damaged)
         author.run(*BUILD)
         assert author.site() == before
