@@ -3,7 +3,6 @@
 import gzip
 import pickle
 import shutil
-import sqlite3
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
@@ -16,7 +15,7 @@ from .places import CACHE, console
 
 T = TypeVar("T")
 
-FOLDER = CACHE / "figures"
+FOLDER = CACHE / "computed"
 
 
 @cache
@@ -27,7 +26,7 @@ def _database() -> Any:
 def _mending(use: Callable[[Any], T]) -> T:
     try:
         return use(_database())
-    except (sqlite3.DatabaseError, LookupError, TypeError, ValueError):
+    except Exception:  # damage to its schema or settings can show as almost any error
         console.print(f"{FOLDER} is damaged, so the figures will be drawn again.")
         _database.cache_clear()
         shutil.rmtree(FOLDER, ignore_errors=True)
@@ -35,11 +34,14 @@ def _mending(use: Callable[[Any], T]) -> T:
 
 
 def kept(key: str, compute: Callable[[], T]) -> T:
-    """`compute()`, unless it is known by this key. gzip is here for its checksum."""
+    """`compute()`, unless it is known by this key. An entry holds its own key, and gzip's checksum."""
+    label = key.encode()
     if packed := _mending(lambda database: database.get(key, retry=True)):
         with suppress(gzip.BadGzipFile, EOFError, TypeError, zlib.error):
-            return pickle.loads(gzip.decompress(packed))
+            found, _, pickled = gzip.decompress(packed).partition(b"\n")
+            if found == label:
+                return pickle.loads(pickled)
     value = compute()
-    packed = gzip.compress(pickle.dumps(value), compresslevel=0)
+    packed = gzip.compress(label + b"\n" + pickle.dumps(value), compresslevel=0)
     _mending(lambda database: database.set(key, packed, retry=True))
     return value

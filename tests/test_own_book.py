@@ -111,10 +111,14 @@ def test_ctrl_c_leaves_the_last_site_whole_and_the_next_build_works(author):
 
 def test_damaged_figures_in_the_cache_are_drawn_again(author, offline):
     author.run(*BUILD)
-    before, database = author.site(), offline / "figures" / "cache.db"
+    before, database = author.site(), offline / "computed" / "cache.db"
     content = database.read_bytes()
     assert b"States" in content
-    for damaged in (content.replace(b"States", b"Plates"), content.replace(b"CREATE", b"\xffREATE"), b"?" * 99):
+    for damaged in (
+        content.replace(b"States", b"Plates"),
+        content.replace(b"CREATE", b"\xffREATE"),
+        b"?" * 99,
+    ):
         database.write_bytes(damaged)
         author.run(*BUILD)
         assert author.site() == before
