@@ -27,7 +27,7 @@ def rendered(tmp_path):
     def parts(body, change=lambda source: source):
         file = tmp_path / "01-café.md"
         file.write_bytes(change(OPENING + body).encode())
-        return render(read_document(file), Prose(file, "../../", TARGETS))
+        return render(read_document(file), Prose(file, "../../", TARGETS), [])
 
     return parts
 
