@@ -29,7 +29,7 @@ def add_assets(output: Output, instruments: list[str]) -> dict[str, Any]:
         for name, design in DESIGNS.items()
         if name in used or name == SMALL_MODEL  # which the page always knows by name
     }
-    runtime = add_runtime(output)
+    runtime = add_runtime(output, instruments)
     runtime["files"]["rude"] = output.add_download("words", compress(" ".join(sorted(rude_words())).encode()))
     [worker], [early], [style] = bundle(output, ["js/worker.js", "js/early.js", "css/site.css"])
     site = {

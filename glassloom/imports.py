@@ -31,8 +31,8 @@ def file_of(module: str) -> Path | None:
 
 
 @cache
-def _imported(module: str, file: Path) -> dict[str, Path]:
-    """The modules inside `instruments` that this one imports."""
+def _imported(module: str, file: Path) -> list[str]:
+    """What this module imports. `from a import b` gives a and a.b, since b may be a module."""
     package = module if file.stem == "__init__" else module.rpartition(".")[0]
     names: list[str] = []
     for node in ast.walk(ast.parse(file.read_bytes(), file)):
@@ -50,16 +50,20 @@ def _imported(module: str, file: Path) -> dict[str, Path]:
                 "and most of the standard library."
             )
         names += found
-    return {name: source for name in names if (source := file_of(name))}
+    return names
+
+
+def names_behind(*modules: str) -> set[str]:
+    """These modules and all that they import. An import that the browser lacks is refused."""
+    found: set[str] = set()
+    waiting = list(modules)
+    while waiting:
+        if (module := waiting.pop()) not in found:
+            found.add(module)
+            waiting += _imported(module, file) if (file := file_of(module)) else []
+    return found
 
 
 def files_behind(*modules: str) -> set[Path]:
-    """The files of these modules and of all that they import. An import that the browser lacks is refused."""
-    found: set[Path] = set()
-    waiting = [(module, source) for module in modules if (source := file_of(module))]
-    while waiting:
-        module, file = waiting.pop()
-        if file not in found:
-            found.add(file)
-            waiting += _imported(module, file).items()
-    return found
+    """The files of `names_behind` that are in `instruments`."""
+    return {file for name in names_behind(*modules) if (file := file_of(name))}

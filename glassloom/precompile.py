@@ -7,10 +7,14 @@ import marshal
 import re
 import site
 import sys
+from contextlib import suppress
 from importlib import import_module
 from importlib.util import MAGIC_NUMBER
 from pathlib import Path
 from zipfile import ZipFile, ZipInfo
+
+# What a figure waits for, besides Python itself. Anything else is compiled when it is first imported.
+START_UP = "base64 dataclasses difflib html inspect json numpy.random pkgutil urllib.parse".split()  # noqa: SIM905
 
 # For networks, processes, terminals and tools, which a pure function has no use for. What start-up or an
 # instrument imports is kept even so.
@@ -20,11 +24,15 @@ LEFT_OUT = re.compile(
     |fileinput|ftplib|getopt|getpass|gettext|http|imaplib|importlib/(metadata|resources)|logging|mailbox
     |mimetypes|modulefinder|multiprocessing|netrc|optparse|pdb|pickletools|plistlib|poplib|profile|pstats|pty
     |pyclbr|pydoc|pyodide/(console|http)|runpy|smtplib|socketserver|sqlite3|tabnanny|tarfile|trace|tracemalloc
-    |unittest|urllib|uuid|webbrowser|wsgiref|xml|xmlrpc|zipapp
+    |unittest|urllib/(error|request|response|robotparser)|uuid|webbrowser|wsgiref|xml|xmlrpc|zipapp
     |encodings/(?!ascii|cp437|latin_1|\w*unicode|utf)\w+
     |numpy/(ctypeslib|testing|linalg/lapack_lite|_core/_\w+_tests|_core/_simd))[./]""",
     re.VERBOSE,
 )
+
+
+def is_left_out(module: str) -> bool:
+    return bool(LEFT_OUT.match(module.replace(".", "/") + "."))
 
 
 def bytecode(name: str, source: bytes) -> bytes:
@@ -33,7 +41,7 @@ def bytecode(name: str, source: bytes) -> bytes:
 
 
 def shrink(archive: Path, home: str, loaded: set[str], result: Path) -> None:
-    """`home` is where Python finds the archive's files. Not compressed: gzip does better on the whole."""
+    """`home` is where Python finds the archive's files."""
     with ZipFile(archive) as old, ZipFile(result, "w") as new:
         for name in old.namelist():
             content, needed = old.read(name), f"{home}/{name}" in loaded
@@ -49,8 +57,9 @@ def precompile(folder: Path, imports: list[str]) -> None:
     """From `numpy.zip` in the folder, make `numpy` and `library` there."""
     packages, library = site.getsitepackages()[0], next(path for path in sys.path if path.endswith(".zip"))
     ZipFile(folder / "numpy.zip").extractall(packages)
-    for name in imports:
-        import_module(name)
+    for name in [*START_UP, *imports]:
+        with suppress(ModuleNotFoundError):  # the b of `from a import b` need not be a module
+            import_module(name)
     loaded = {str(getattr(module, "__file__", "")) for module in sys.modules.values()}
     shrink(Path(library), library, loaded, folder / "library")
     shrink(folder / "numpy.zip", packages, loaded, folder / "numpy")

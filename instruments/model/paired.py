@@ -11,14 +11,14 @@ The last term overflows and is gone. The top half of what is left is the sum tha
 import numpy as np
 from numpy.typing import NDArray
 
-from .arithmetic import Array, dot
+from .arithmetic import Array
 
 ZERO = 128  # the byte that stands for a weight of zero
 SLAB = 192 * 1024  # how many weights are widened at a time: few enough to stay in the processor's cache
 
 
 def paired_dot(x: Array, codes: NDArray[np.uint8]) -> Array:
-    """`dot(x, codes - ZERO)`, to about five digits: [token, inputs], [outputs, inputs] -> [token, outputs]."""
+    """`dot(x, codes - ZERO)`, to four digits: [token, inputs], [output, inputs] -> [token, output]."""
     outputs, inputs = codes.shape
     # The finest unit in which no sum can outgrow 32 bits. An input that is not finite spoils its unit too.
     unit = np.abs(x).sum(axis=1, keepdims=True, dtype=float) * (ZERO / 2**31) + 1e-300  # [token, 1]
@@ -29,6 +29,6 @@ def paired_dot(x: Array, codes: NDArray[np.uint8]) -> Array:
     y, step = np.empty((len(x), outputs), np.float32), SLAB // inputs
     for top in range(0, outputs, step):
         weights = codes[top : top + step].astype(np.uint32).view(np.int64)  # [output, inputs / 2]
-        y[:, top : top + step] = (dot(pairs, weights) - surplus) >> 32
+        y[:, top : top + step] = (np.einsum("ti,oi->to", pairs, weights) - surplus) >> 32
     y *= unit.astype(np.float32)
     return y
