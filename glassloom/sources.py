@@ -1,7 +1,117 @@
-"""The code that "Show the code" opens."""
+"""The code that "Show the code" opens. `Sources` in `site/js/messages.d.ts` describes it."""
 
+import ast
+import json
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache, partial
+from pathlib import Path
+from types import FrameType
+from typing import Any, NamedTuple
+
+from instruments.kit.catalogue import Instrument, find, names
+from instruments.kit.edition import file_of, original_source
+from instruments.kit.parameters import OnRequest
+from instruments.model import make_model
+
+from .downloads import Download, compress
 from .output import Output
+from .places import digest, digest_files
+from .results import load_model, remembered
+
+# Shortcuts. Each leads to the first line that matches, in the functions that an instrument calls.
+LANDMARKS = {
+    "The √d": r"(dot|score).*/ \w+\.sqrt\(",
+    "The mask": r"= np\.tri\((?!.*window)",
+    "Softmax": r"np\.exp\(scores",
+    "Feed-forward": r"\.bend\(",
+    "The stream": r"x = x \+ .*(feed_forward|neurons)",
+}
+PLUMBING = {"kit/catalogue.py", "kit/parameters.py"}  # they call the core, and are not called by it
 
 
-def add_sources(output: Output) -> object:
-    return None
+class Function(NamedTuple):
+    file: str
+    name: str
+    first: int
+    last: int
+
+
+def functions_in(file: str, source: str) -> Iterator[Function]:
+    """Those at the top of a file, and the methods of its classes."""
+    for top in ast.parse(source).body:
+        inside, owner = (top.body, f"{top.name}.") if isinstance(top, ast.ClassDef) else ([top], "")
+        for node in inside:
+            if isinstance(node, ast.FunctionDef):
+                yield Function(file, owner + node.name, node.lineno, node.end_lineno or node.lineno)
+
+
+@contextmanager
+def _watching(calls: dict[str, set[str]]) -> Iterator[None]:
+    """Note the name of each function of `instruments` that is called, under its file."""
+
+    def note(frame: FrameType, *_: object) -> None:
+        module = frame.f_globals.get("__name__", "")
+        if module.startswith("instruments.") and "__path__" not in frame.f_globals:
+            calls.setdefault(file_of(module), set()).add(frame.f_code.co_qualname)
+
+    before = sys.gettrace()
+    sys.settrace(note)
+    try:
+        yield
+    finally:
+        sys.settrace(before)
+
+
+def _calls(instrument: Instrument) -> dict[str, set[str]]:
+    """What the core calls for its presets, on new models, which remember no earlier run."""
+    calls: dict[str, set[str]] = {}
+    new_model = cache(lambda name: make_model(load_model(name).weights))
+    slow = [name for name, (kind, _) in instrument.parameters.items() if isinstance(kind, OnRequest)]
+    for preset in instrument.presets.values() or [{}]:
+        settings = {name: value for name, value in preset.items() if name not in slow}
+        # A core that fails is reported, with its line, when its figure is drawn.
+        with _watching(calls), suppress(Exception):
+            instrument.compute(instrument.read(settings, new_model))
+    return calls
+
+
+def _tour(instrument: Instrument) -> dict[str, Any]:
+    own, calls = file_of(instrument.core.__module__), _calls(instrument)
+    sources = {file: original_source(file) for file in [own, *calls] if file not in PLUMBING}
+    every = [function for file, source in sources.items() for function in functions_in(file, source)]
+    called = [function for function in every if function.name in calls.get(function.file, ())]
+    lines = [
+        (file, number, line)
+        for file, _, first, last in called
+        for number, line in enumerate(sources[file].split("\n")[first - 1 : last], first)
+    ]
+
+    def place(label: str, file: str, line: int) -> dict[str, Any]:
+        return {"label": label, "file": file, "line": line}
+
+    def start(name: str) -> int:
+        return next((f.first for f in every if (f.file, f.name) == (own, name)), 1)
+
+    shortcuts = [place("The core", own, start(instrument.core.__name__))]
+    for label, pattern in LANDMARKS.items():
+        shortcuts += [place(label, file, number) for file, number, line in lines if re.search(pattern, line)][:1]
+    shortcuts.append(place("The drawing", own, start("draw")))
+    marked = {shortcut["file"] for shortcut in shortcuts}
+    listed = sorted((f for f in every if f.file == own or f in called), key=lambda f: f.file not in marked)
+    return {"shortcuts": shortcuts, "functions": [place(f.name, f.file, f.first) for f in listed]}
+
+
+def tour_of(instrument: Instrument) -> dict[str, Any]:
+    """The places in an instrument's code that the reader is offered."""
+    return remembered(instrument, ["tour", digest_files([Path(__file__)])], partial(_tour, instrument))
+
+
+def add_sources(output: Output) -> Download:
+    tours = {name: tour_of(find(name)) for name in names()}
+    used = sorted({place["file"] for tour in tours.values() for places in tour.values() for place in places})
+    texts = {file: original_source(file) for file in used}
+    files = {file: {"text": text, "version": digest(text)} for file, text in texts.items()}
+    return output.add_download("sources", compress(json.dumps({"files": files, "tours": tours}).encode()))

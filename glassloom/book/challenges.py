@@ -1,10 +1,154 @@
 """A `/// challenge` block: a task to do in a figure's code, and the test of it."""
 
-from typing import Any
+import gzip
+import json
+import sys
+from collections import defaultdict
+from typing import Any, NamedTuple
 
-from .blocks import Block
+from instruments.kit.edition import original_source
+from instruments.kit.parameters import BadInputError, quoted, suggestion
+from instruments.kit.workshop import Workshop
+from instruments.model import DESIGNS
+from instruments.model.stack import unwatched
+
+from ..downloads import read_index
+from ..figures import PageFigure
+from ..models import packed_folder
+from ..results import remembered
+from ..settings import from_pairs
+from ..sources import functions_in, tour_of
+from .blocks import Block, at
+from .figure_block import words_of
 from .prose import Prose
+
+ONCE = ["figure", "task", "hint", "file"]
+REPEATED = ["check", "solution"]
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+
+
+def open_workshop() -> Workshop:
+    files = {name: list(read_index(packed_folder(name))) for name in DESIGNS}
+    return Workshop(json.dumps(files), "", unwatched, sys.stderr.write)
+
+
+def ask_workshop(workshop: Workshop, question: dict[str, Any]) -> dict[str, Any]:
+    """Run edited code as the reader's worker does, with the same files of weights."""
+    while "missing" in (answer := json.loads(workshop.answer(json.dumps(question)))):
+        folder = packed_folder(answer["model"])
+        for file in answer["missing"]:
+            packed = (folder / read_index(folder)[file].file).read_bytes()
+            workshop.add_file(answer["model"], file, gzip.decompress(packed))
+    return answer
+
+
+def _read_lines(block: Block) -> dict[str, list[Line]]:
+    given: dict[str, list[Line]] = defaultdict(list)
+    for number, line in block.numbered():
+        name, _, value = (part.strip() for part in line.partition(":"))
+        with at(block.file, number):
+            if not value:
+                raise BadInputError("Each line of a challenge is written name: value.")
+            if name not in ONCE + REPEATED:
+                raise BadInputError(f"A challenge has no {quoted(name)}. {suggestion(name, ONCE + REPEATED)}")
+            if name in ONCE and name in given:
+                raise BadInputError(f"“{name}” is set twice.")
+        given[name].append(Line(number, value))
+    with at(block.file, block.line):
+        if not block.argument:
+            raise BadInputError("A challenge needs a title: /// challenge | Flip the mask")
+        if absent := [name for name in ONCE + REPEATED if name not in given]:
+            raise BadInputError(f"This challenge needs a line that starts “{absent[0]}:”.")
+    return given
+
+
+def _figure(text: str, prose: Prose) -> tuple[PageFigure, dict[str, str]]:
+    id, *words = words_of(text)
+    if id not in prose.figures:
+        raise BadInputError(f"This page has no figure {quoted(id)}. {suggestion(id, list(prose.figures))}")
+    figure = prose.figures[id]
+    settings = figure.varied(None, from_pairs(words))
+    figure.invite(settings)
+    return figure, figure.whole(settings)
+
+
+def _source(file: str, figure: PageFigure) -> str:
+    files = list(dict.fromkeys(place["file"] for place in tour_of(figure.instrument)["functions"]))
+    if file not in files:
+        raise BadInputError(f"{figure.instrument.name} runs nothing in {quoted(file)}. {suggestion(file, files)}")
+    return original_source(file)
+
+
+def _check(text: str) -> dict[str, str]:
+    words, _, test = (part.strip() for part in text.partition("|"))
+    if not (words and test):
+        raise BadInputError("A check is written like this: what should be true | a Python expression")
+    try:
+        compile(test, "check", "eval")
+    except SyntaxError as error:
+        raise BadInputError(f"Python cannot read this check: {error.msg}.") from error
+    return {"words": words, "test": test}
+
+
+def _step(text: str, lines: list[str]) -> dict[str, Any]:
+    """Change one of the lines, as `old => new` says."""
+    old, arrow, new = (part.strip() for part in text.partition("=>"))
+    if not (old and arrow):
+        raise BadInputError("A solution is written like this: old code => new code")
+    if (count := sum(line.count(old) for line in lines)) != 1:
+        raise BadInputError(f"{quoted(old)} must be in the file once, and is there {count} times.")
+    index = next(index for index, line in enumerate(lines) if old in line)
+    before, lines[index] = lines[index], lines[index].replace(old, new).rstrip()
+    before, after = (line.partition("  # ")[0].strip() for line in (before, lines[index]))
+    return {"line": index + 1, "before": before, "after": after}
+
+
+def _passes(figure: PageFigure, settings: dict[str, str], files: dict[str, str], test: str | None) -> bool:
+    """Whether a check passes on this code. With no check, whether the figure draws."""
+    edit = {"files": files, "run": 0, "checks": [test] if test else []}
+    question = {"instrument": figure.instrument.name, "settings": settings, "firm": [], "draw": True, "edit": edit}
+    answer = remembered(figure.instrument, ["challenge", question], lambda: ask_workshop(open_workshop(), question))
+    if trouble := answer.get("problem") or answer.get("fault", {}).get("error"):
+        raise BadInputError(f"This does not run: {trouble}")
+    return all(answer.get("passed", []))
 
 
 def read_challenge(block: Block, prose: Prose) -> dict[str, Any]:
-    raise NotImplementedError
+    """Also proves that the original code fails the challenge, and that the solution passes it."""
+    given = _read_lines(block)
+    [subject], [task], [hint], [file] = (given[name] for name in ONCE)
+    with at(block.file, subject.number):
+        figure, settings = _figure(subject.text, prose)
+    with at(block.file, file.number):
+        source = _source(file.text, figure)
+    lines, steps, checks, passed_before = source.split("\n"), [], [], []
+    for number, text in given["solution"]:
+        with at(block.file, number):
+            steps.append(_step(text, lines))
+    solved = {file.text: "\n".join(lines)}
+    with at(block.file, given["solution"][0].number):
+        _passes(figure, settings, solved, None)
+    for number, text in given["check"]:
+        with at(block.file, number):
+            checks.append(_check(text))
+            passed_before.append(_passes(figure, settings, {}, checks[-1]["test"]))
+            if not _passes(figure, settings, solved, checks[-1]["test"]):
+                raise BadInputError("The solution does not pass this check.")
+    with at(block.file, given["check"][0].number):
+        if all(passed_before):
+            raise BadInputError("The original code passes every check, so there is nothing to solve.")
+
+    first = steps[0]["line"]
+    start = next((f.first for f in functions_in(file.text, source) if f.first <= first <= f.last), first)
+    place = {"label": "The challenge", "file": file.text, "line": start}
+    return {
+        "title": prose.inline(block.argument, block.line),
+        "task": prose.inline(task.text, task.number),
+        "hint": prose.inline(hint.text, hint.number),
+        "steps": steps,
+        "challenge": {"figure": figure.id, "settings": settings, "place": place, "checks": checks},
+    }

@@ -7,10 +7,15 @@ from collections.abc import Callable
 import numpy as np
 
 from instruments.model import make_model
-from instruments.model.weights import MissingFilesError, Weights
+from instruments.model.weights import Arrays, MissingFilesError, Weights
 
 from .catalogue import find
 from .parameters import BadInputError
+
+
+def read_arrays(content: bytes) -> Arrays:
+    """What one file of weights holds."""
+    return np.load(io.BytesIO(content))
 
 
 class Bridge:
@@ -22,7 +27,7 @@ class Bridge:
         }
 
     def add_file(self, model: str, file: str, content: bytes) -> None:
-        self.models[model].weights.add(file, np.load(io.BytesIO(content)))
+        self.models[model].weights.add(file, read_arrays(content))
 
     def answer(self, message: str) -> str:
         request = json.loads(message)

@@ -8,6 +8,12 @@ import { placeTabStops } from "./touch.js";
 /** Past this much markup, replacing a drawing is much quicker than moving it into its new shape. */
 const MOST_TO_MORPH = 120_000;
 
+const ORIGINS = {
+  recorded: "computed when this page was built",
+  live: "computed on your device",
+  edited: "computed on your device, by edited code",
+};
+
 export class Display {
   /** @param {HTMLElement} element */
   constructor(element) {
@@ -28,7 +34,7 @@ export class Display {
     }
   }
 
-  /** @param {Shown} shown @param {"recorded" | "live"} source
+  /** @param {Shown} shown @param {keyof typeof ORIGINS} source
    * @param {boolean} akin whether it is about the same input as the last drawing, and so worth gliding to */
   paint(shown, source, akin) {
     const readout = one(this.element, ".readout");
@@ -50,9 +56,9 @@ export class Display {
       });
     }
     this.linkChapters();
-    const where = source === "live" ? "computed on your device" : "computed when this page was built";
-    this.credit = [SITE.models[shown.state.model]?.title, where].filter(Boolean).join(" · ");
-    this.element.dataset.source = source;
+    this.credit = [SITE.models[shown.state.model]?.title, ORIGINS[source]].filter(Boolean).join(" · ");
+    this.element.dataset.source = source === "recorded" ? source : "live";
+    this.element.toggleAttribute("data-edited", source === "edited");
   }
 
   /** @param {"ready" | "busy" | "offer" | "problem"} status all but the first dim the old drawing */

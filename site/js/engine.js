@@ -1,4 +1,5 @@
 // Answers the questions that recordings cannot. One Python serves the tab, across chapters.
+// Code that a reader has edited gets a second one, which is confined and disposable.
 
 import { keptFiles } from "./downloads.js";
 import { isLight } from "./light.js";
@@ -10,20 +11,34 @@ const PATIENCE = 4000;
 /** How long a download goes on with nobody waiting. The next keystroke will want it again. */
 const GRACE = 2000;
 const RESTART = new Problem("Python was restarted.", true);
+const EVICTED = new Problem("This was paused, to leave enough memory for another figure.", true);
+const STOPPED = new Problem("Stopped.", true);
 
-/** @type {Python | undefined} */
-let running;
+/** Each Python, by whether it is the confined one. @type {Map<boolean, Python>} */
+const running = new Map();
 /** Models that the reader has agreed to download. The empty name is Python alone. @type {Set<string>} */
 const agreed = new Set();
 
-function python() {
+/** @param {boolean} confined */
+function python(confined) {
   if (typeof WebAssembly !== "object") {
     throw new Problem(
       "This browser has WebAssembly turned off, and the model needs it. The presets still work.",
     );
   }
-  if (!running || running.closed) running = new Python();
-  return running;
+  const last = running.get(confined);
+  const current = last && !last.closed ? last : new Python(confined);
+  running.set(confined, current);
+  return current;
+}
+
+/** @param {string} model */
+const isLarge = (model) => Object.hasOwn(SITE.models, model) && model !== SITE.small;
+
+/** A phone has no room for large models in both Pythons. @param {Python} current @param {string} model */
+function makeRoom(current, model) {
+  const other = running.get(!current.confined);
+  if (isLarge(model) && other && [...other.shipments.keys()].some(isLarge)) other.close(EVICTED);
 }
 
 /** @param {string} model */
@@ -37,19 +52,17 @@ export async function cost(model) {
   const weights = absent(SITE.models[model]?.files ?? {});
   const bytes = [...absent(SITE.runtime.files), ...weights].reduce((sum, [, size]) => sum + size, 0);
   const saving = /** @type {any} */ (navigator).connection?.saveData || (await isLight());
-  const large = Object.hasOwn(SITE.models, model) && model !== SITE.small && weights.length > 0;
+  const large = isLarge(model) && weights.length > 0;
   return { bytes, ask: !agreed.has(model) && (large || (saving && bytes > 1e6)) };
 }
 
-/** Start Python. The small model's weights come in while it starts. @param {string} model */
-function prepare(model) {
-  const current = python();
+/** The small model's weights come in while Python starts. @param {Python} current @param {string} model */
+function prepare(current, model) {
   if (model === SITE.small) {
     const supply = () =>
       Promise.all(Object.keys(SITE.models[model].files).map((f) => current.supply(model, f)));
     current.downloaded.then(supply).catch(() => {}); // a run that needs the file will report it
   }
-  return current;
 }
 
 /** How many figures are waiting for each model. @type {Map<string, number>} */
@@ -64,6 +77,7 @@ async function waitFor(current, model, files, signal) {
       if (!count(-1) && model !== SITE.small)
         current.stopFetching(model, new Problem("The download was stopped.", true));
     }, GRACE);
+  makeRoom(current, model);
   count(1);
   signal.addEventListener("abort", abandon);
   try {
@@ -74,17 +88,38 @@ async function waitFor(current, model, files, signal) {
   }
 }
 
-export const started = () => running?.closed === false;
+export const started = () => [...running.values()].some((each) => !each.closed);
 
-export const stop = () => running?.close(new Problem("Stopped.", true));
+export const stop = (confined = false) => running.get(confined)?.close(STOPPED);
+
+/** Edited code may ask for anything, but the reader has agreed only to the model that the question names.
+ * @param {Missing} answer @param {Question} question @param {string[]} given the files supplied so far */
+function requireAllowed({ model, missing }, question, given) {
+  const isNew = (/** @type {string} */ file) =>
+    Object.hasOwn(SITE.models[model].files, file) && !given.includes(file);
+  if (model !== question.settings.model || !missing.length || !missing.every(isNew))
+    throw new Problem("The code asked for a file that is not part of this figure’s model.");
+}
 
 /** @param {Question} question @param {AbortSignal} signal @param {(progress: Progress) => void} report
+ * @param {(text: string) => void} [onPrint] is given all that edited code has printed so far
  * @returns {Promise<Shown>} */
-export async function ask(question, signal, report) {
-  const current = question.draw ? prepare(question.settings.model) : python();
+export async function ask(question, signal, report, onPrint) {
+  const current = python(Boolean(question.edit));
+  if (question.draw) prepare(current, question.settings.model);
   let progress = () => current.runtime.progress("Python");
-  const ticker = setInterval(() => signal.aborted || report(progress()), 120);
-  let [pass, below, unwantedSince] = [0, Infinity, 0];
+  let [pass, below, unwantedSince, computing] = [0, Infinity, 0, false];
+  /** @type {string[]} */
+  const given = [];
+  const ticker = setInterval(() => {
+    if (!signal.aborted) report(progress());
+    else if (current.confined && computing) losePatience(); // an endless loop reports no blocks
+  }, 120);
+
+  function losePatience() {
+    unwantedSince ||= performance.now();
+    if (performance.now() - unwantedSince > PATIENCE) current.close(RESTART);
+  }
 
   /** @param {number} layer @param {number} layers */
   function onBlock(layer, layers) {
@@ -92,21 +127,23 @@ export async function ask(question, signal, report) {
     below = layer;
     const words = `Computing block ${layer}${pass > 2 ? `, pass ${pass}` : ""}`;
     progress = () => ({ words, share: layer / layers });
-    if (!signal.aborted) return;
-    unwantedSince ||= performance.now();
-    if (performance.now() - unwantedSince > PATIENCE) current.close(RESTART);
+    if (signal.aborted) losePatience();
   }
 
   try {
     await current.ready;
     for (;;) {
       progress = () => ({ words: "Computing…" });
+      computing = true;
       const answer = /** @type {Answer} */ (
-        await current.send({ kind: "ask", question }, [], { signal, onBlock })
+        await current.send({ kind: "ask", question }, [], { signal, onBlock, onPrint })
       );
-      if ("problem" in answer) throw new Problem(answer.problem);
+      computing = false;
+      if ("problem" in answer) throw new Problem(String(answer.problem).slice(0, 600));
       if (!("missing" in answer)) return answer;
       signal.throwIfAborted();
+      if (current.confined) requireAllowed(answer, question, given);
+      given.push(...answer.missing);
       progress = () => current.shipment(answer.model).progress(SITE.models[answer.model].title);
       await waitFor(current, answer.model, answer.missing, signal);
     }
@@ -115,5 +152,5 @@ export async function ask(question, signal, report) {
   } finally {
     clearInterval(ticker);
   }
-  return ask(question, signal, report);
+  return ask(question, signal, report, onPrint);
 }

@@ -24,6 +24,9 @@ export class Figure {
   origin = {};
   /** The last drawing to arrive after the page did. @type {Shown | undefined} */
   shown;
+  /** Takes the place of the engine and the recordings while the reader's own code is in use.
+   * @type {Pick<typeof engine, "ask" | "stop"> | undefined} */
+  edit;
 
   /** @param {HTMLElement} element @param {(figure: Figure) => void} onChange */
   constructor(element, onChange) {
@@ -117,7 +120,7 @@ export class Figure {
     if (action !== "reset") one(this.element, ".stage").focus({ preventScroll: true });
     if (action === "accept") engine.agree(this.state.model ?? "");
     if (action === "accept" || action === "retry") this.go(this.state, this.origin);
-    if (action === "stop") engine.stop();
+    if (action === "stop") (this.edit ?? engine).stop();
     if (action === "reset") this.open(this.spec.start);
     if (action === "back" && texts.length) one(this.element, ".offer").hidden = true;
     if (action === "back" && !texts.length) this.go(this.drawn);
@@ -216,7 +219,7 @@ export class Figure {
     /** @param {Settings} settings @param {boolean} draw */
     const ask = (settings, draw) => {
       const question = { instrument: this.element.dataset.instrument ?? "", settings, firm: typed, draw };
-      return engine.ask(question, signal, (progress) => this.display.progress(progress));
+      return (this.edit ?? engine).ask(question, signal, (progress) => this.display.progress(progress));
     };
     const anyExtras = !this.controls.onRequest.some((name) => strange && name in strange);
     let { state } = this;
@@ -262,6 +265,7 @@ export class Figure {
 
   /** @param {Settings} state @param {boolean} anyExtras whether the slow extras may differ from the state's */
   async nearestRecording(state, anyExtras) {
+    if (this.edit) return undefined;
     const unasked = this.withExtras(state, (name) => this.requested.includes(name));
     try {
       const exact = await this.recording(state);
@@ -281,7 +285,7 @@ export class Figure {
     this.state = this.drawn = { ...shown.state, ...Object.fromEntries(idle) };
     this.controls.limit(shown.limits);
     this.controls.write(this.state, typed);
-    this.display.paint(shown, source, akin);
+    this.display.paint(shown, this.edit ? "edited" : source, akin);
     this.views.adopt(shown.views);
     this.display.set("ready");
     this.display.note([...notes, ...shown.notes]);

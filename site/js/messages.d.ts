@@ -11,7 +11,7 @@ interface Site {
   worker: string;
   runtime: { loader: string; module: string; lock: object; files: Record<string, Download> };
   models: Record<string, { title: string; files: Record<string, Download> }>;
-  sources: unknown;
+  sources: Download;
   small: string;
   mostTokens: number;
 }
@@ -36,6 +36,52 @@ interface Question {
   settings: Settings;
   firm: string[];
   draw: boolean;
+  edit?: Edit;
+}
+
+/** A reader's code: whole files, by names such as `model/transformer.py`. A new `run` imports them afresh.
+ * With `checks`, the answer says only which of them pass. */
+interface Edit {
+  files: Record<string, string>;
+  run: number;
+  checks?: string[];
+}
+
+/** A line in a file of `instruments`, from 1. */
+interface Spot {
+  label: string;
+  file: string;
+  line: number;
+}
+
+/** What `SITE.sources` holds. A tour has the spots in one instrument's code. */
+interface Sources {
+  files: Record<string, { text: string; version: string }>;
+  tours: Record<string, { shortcuts: Spot[]; functions: Spot[] }>;
+}
+
+/** A challenge's `data-challenge`. */
+interface Challenge {
+  figure: string;
+  settings: Settings;
+  place: Spot;
+  checks: { words: string; test: string }[];
+}
+
+/** Where edited code went wrong. `words` are the `error`, with its place. */
+interface Fault {
+  file: string;
+  line: number;
+  error: string;
+  words: string;
+}
+
+/** What else edited code may answer. It can forge any answer, so `code/vet.js` checks them. */
+interface Edited {
+  fault?: Fault;
+  passed?: boolean[];
+  /** The original code draws the very same. */
+  same?: boolean;
 }
 
 /** The answer to a question. Without `draw` it has only the first three fields. */
@@ -56,11 +102,13 @@ interface Table {
   rows: (string | number | null)[][];
 }
 
-type Answer = Shown | { problem: string } | { missing: string[]; model: string };
+type Missing = { missing: string[]; model: string };
+type Answer = Shown | { problem: string } | Missing;
 
 type ToWorker =
   | {
       kind: "start";
+      confined: boolean;
       loader: string;
       module: string;
       lock: object;
@@ -73,6 +121,7 @@ type ToWorker =
 /** Each message to the worker ends in one `done` or `failed`. */
 type FromWorker =
   | { kind: "block"; layer: number; layers: number }
+  | { kind: "print"; text: string }
   | { kind: "done"; answer?: Answer }
   | { kind: "failed"; error: string };
 

@@ -43,7 +43,9 @@ export class Python {
   /** @type {(reason: unknown) => void} */
   interrupt = () => {};
 
-  constructor() {
+  /** @param {boolean} confined whether it is to run a reader's code */
+  constructor(confined) {
+    this.confined = confined;
     // Only a worker made from a blob inherits the page's Content-Security-Policy.
     const source = `import ${JSON.stringify(new URL(SITE.worker, ASSETS))};`;
     const address = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
@@ -69,23 +71,25 @@ export class Python {
     const [loader, module] = [SITE.runtime.loader, SITE.runtime.module].map((f) => new URL(f, ASSETS).href);
     const models = Object.entries(SITE.models).map(([name, model]) => [name, Object.keys(model.files)]);
     const setUp = { loader, module, lock: SITE.runtime.lock, files, models: Object.fromEntries(models) };
-    await this.send({ kind: "start", ...setUp }, Object.values(files));
+    await this.send({ kind: "start", confined: this.confined, ...setUp }, Object.values(files));
     forgetOldFiles();
   }
 
   /** @param {ToWorker} message @param {ArrayBuffer[]} handOver
-   * @param {{signal?: AbortSignal, onBlock?: (layer: number, layers: number) => void}} options
+   * @param {{signal?: AbortSignal, onBlock?: (layer: number, layers: number) => void,
+   *   onPrint?: (text: string) => void}} options
    * @returns {Promise<Answer | undefined>} */
-  send(message, handOver, { signal, onBlock } = {}) {
+  send(message, handOver, { signal, onBlock, onPrint } = {}) {
     const turn = () =>
       new Promise((resolve, reject) => {
         signal?.throwIfAborted();
         this.runtime.stopper.signal.throwIfAborted();
         this.interrupt = reject;
         this.worker.onmessage = (/** @type {MessageEvent<FromWorker>} */ { data }) => {
-          if (data.kind === "block") onBlock?.(data.layer, data.layers);
+          if (data.kind === "block") onBlock?.(Number(data.layer), Number(data.layers));
+          else if (data.kind === "print") onPrint?.(String(data.text));
           else if (data.kind === "done") resolve(data.answer);
-          else this.close(failure(message, data.error));
+          else this.close(failure(message, String(data.error)));
         };
         this.worker.postMessage(message, handOver);
       });
@@ -137,5 +141,5 @@ function failure(message, error) {
   if (/memory/i.test(error))
     return new Problem("This device ran out of memory. Try a shorter text or a smaller model.", true);
   const doing = message.kind === "start" ? "Python could not be started" : "The instrument failed";
-  return new Problem(`${doing}: ${error.trim().split("\n").at(-1)}`, true);
+  return new Problem(`${doing}: ${error.trim().split("\n").at(-1)?.slice(0, 300)}`, true);
 }

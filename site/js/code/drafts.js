@@ -1,0 +1,32 @@
+// The files that a reader has changed for one figure. They stay on this device.
+
+/** Whole files, each with the version of the original that it began from.
+ * @typedef {Sources["files"]} Draft */
+
+/** Drafts outlast a change of chapter even where storage is denied. @type {Map<string, Draft>} */
+const held = new Map();
+
+/** @param {string} figure its id */
+export const draftKey = (figure) => `glassloom draft ${location.pathname.replace(/index\.html$/, "")}#${figure}`;
+
+/** @param {string} key @returns {Draft} */
+export function loadDraft(key) {
+  try {
+    const files = Object.entries(held.get(key) ?? JSON.parse(localStorage.getItem(key) ?? "{}"));
+    return Object.fromEntries(files.filter(([, file]) => typeof file?.text === "string"));
+  } catch {
+    return {};
+  }
+}
+
+/** @param {string} key @param {Draft} draft @returns {boolean} whether it will survive a reload */
+export function saveDraft(key, draft) {
+  held.set(key, draft);
+  try {
+    if (Object.keys(draft).length) localStorage.setItem(key, JSON.stringify(draft));
+    else localStorage.removeItem(key);
+    return true;
+  } catch {
+    return false;
+  }
+}
