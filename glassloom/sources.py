@@ -97,7 +97,9 @@ def _tour(instrument: Instrument) -> dict[str, Any]:
 
     shortcuts = [place("The core", own, start(instrument.core.__name__))]
     for label, pattern in LANDMARKS.items():
-        shortcuts += [place(label, file, number) for file, number, line in lines if re.search(pattern, line)][:1]
+        shortcuts += [place(label, file, number) for file, number, line in lines if re.search(pattern, line)][
+            :1
+        ]
     shortcuts.append(place("The drawing", own, start("draw")))
     marked = {shortcut["file"] for shortcut in shortcuts}
     listed = sorted((f for f in every if f.file == own or f in called), key=lambda f: f.file not in marked)

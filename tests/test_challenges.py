@@ -66,7 +66,11 @@ def test_a_run_with_an_edited_mask_owes_nothing_to_the_run_before(ask):
 @pytest.mark.parametrize("name", names())
 def test_a_harmless_edit_of_any_instrument_draws_the_same(ask, name):
     file, instrument = name.replace("-", "_") + ".py", find(name)
-    small = {"model": "pocket"} if "pocket" in getattr(instrument.parameters.get("model", [0])[0], "options", ()) else {}
+    small = (
+        {"model": "pocket"}
+        if "pocket" in getattr(instrument.parameters.get("model", [0])[0], "options", ())
+        else {}
+    )
     assert ask({file: original_source(file) + "\n# mine\n"}, name, small)["same"]
 
 
@@ -101,7 +105,15 @@ def test_the_sources_are_the_code_that_runs():
         spot["label"]: sources["files"][spot["file"]]["text"].split("\n")[spot["line"] - 1]
         for spot in sources["tours"]["attention-matrix"]["shortcuts"]
     }
-    assert list(lines) == ["The core", "The √d", "The mask", "Softmax", "Feed-forward", "The stream", "The drawing"]
+    assert list(lines) == [
+        "The core",
+        "The √d",
+        "The mask",
+        "Softmax",
+        "Feed-forward",
+        "The stream",
+        "The drawing",
+    ]
     assert "sqrt" in lines["The √d"]
     called = {spot["label"] for spot in tour_of(find("softmax-scale"))["functions"]}
     assert "softmax" in called
@@ -177,3 +189,16 @@ def test_a_mistake_in_a_challenge_is_reported_with_its_file_and_line(tmp_path, o
         challenge_in(tmp_path, CHAPTER.replace(old, new, 1))
     assert f"01-mine.md:{line}: " in str(error.value)
     assert message in str(error.value)
+
+
+def test_the_page_lets_through_all_that_the_kit_draws_with(site):
+    """Or an edited figure would silently lose a part."""
+    lists = re.findall(r"ALLOWED_\w+: words\(\s*`([^`]*)`", (DATA / "site/js/code/vet.js").read_text("utf-8"))
+    allowed = {*" ".join(lists).split(), "data-chapter"}  # links are left out on purpose
+    for name in names():
+        page = (site / "instruments" / name / "index.html").read_text(encoding="utf-8")
+        drawing = page.partition('<div class="drawing">')[2].partition('<div class="ask">')[0]
+        tags = re.findall(r"<(\w+)([^>]*)>", drawing)
+        used = {word for tag, rest in tags for word in [tag, *re.findall(r' ([\w-]+)="', rest)]}
+        assert used
+        assert {word for word in used - allowed if not word.startswith("aria-")} == set()

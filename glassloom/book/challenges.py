@@ -79,7 +79,9 @@ def _figure(text: str, prose: Prose) -> tuple[PageFigure, dict[str, str]]:
 def _source(file: str, figure: PageFigure) -> str:
     files = list(dict.fromkeys(place["file"] for place in tour_of(figure.instrument)["functions"]))
     if file not in files:
-        raise BadInputError(f"{figure.instrument.name} runs nothing in {quoted(file)}. {suggestion(file, files)}")
+        raise BadInputError(
+            f"{figure.instrument.name} runs nothing in {quoted(file)}. {suggestion(file, files)}"
+        )
     return original_source(file)
 
 
@@ -110,8 +112,16 @@ def _step(text: str, lines: list[str]) -> dict[str, Any]:
 def _passes(figure: PageFigure, settings: dict[str, str], files: dict[str, str], test: str | None) -> bool:
     """Whether a check passes on this code. With no check, whether the figure draws."""
     edit = {"files": files, "run": 0, "checks": [test] if test else []}
-    question = {"instrument": figure.instrument.name, "settings": settings, "firm": [], "draw": True, "edit": edit}
-    answer = remembered(figure.instrument, ["challenge", question], lambda: ask_workshop(open_workshop(), question))
+    question = {
+        "instrument": figure.instrument.name,
+        "settings": settings,
+        "firm": [],
+        "draw": True,
+        "edit": edit,
+    }
+    answer = remembered(
+        figure.instrument, ["challenge", question], lambda: ask_workshop(open_workshop(), question)
+    )
     if trouble := answer.get("problem") or answer.get("fault", {}).get("error"):
         raise BadInputError(f"This does not run: {trouble}")
     return all(answer.get("passed", []))

@@ -17,6 +17,7 @@ ADVICE: dict[type[BaseException], str] = {
     ZeroDivisionError: "Nothing can be divided by zero.",
     RecursionError: "A function here calls itself without end.",
     MemoryError: "This needs more memory than the device has.",
+    OSError: "Code here cannot ask for input, or reach your files or the network.",
     ImportError: "Only NumPy and Python’s own library can be imported here.",
 }
 
@@ -113,10 +114,12 @@ def _in_words(error: BaseException) -> str:
 def locate(error: BaseException, changed: Mapping[str, str]) -> dict[str, Any]:
     """`Fault` in `site/js/messages.d.ts`."""
     edits = [(file, line) for file, source in changed.items() for line in _changed_lines(file, source)]
-    modules = ((frame.f_globals.get("__name__", ""), line) for frame, line in traceback.walk_tb(error.__traceback__))
+    modules = (
+        (frame.f_globals.get("__name__", ""), line) for frame, line in traceback.walk_tb(error.__traceback__)
+    )
     trail = [(file_of(name), line) for name, line in modules if name.startswith("instruments.")]
     if isinstance(error, SyntaxError) and error.filename in changed:
-        edits = trail = [(error.filename, error.lineno or 1)]
+        edits = trail = [(str(error.filename), error.lineno or 1)]
     own, said = [place for place in trail if place in edits], _in_words(error)
     file, line = own[-1] if own else edits[0] if edits else trail[-1]
     if own:

@@ -33,7 +33,7 @@ class Bench:
             weights = code.Weights(name, workshop.files[name])
             for file, arrays in workshop.stored[name].items():
                 weights.add(file, arrays)
-            # Reusing the start of an earlier run is sound only under the real mask, which may have been edited.
+            # To reuse the start of an earlier run is sound only under the book's own mask.
             doubted = any(file.startswith("model/") for file in self.edition.changed)
             cache = self.edition.module("model.cache").Cache(limit=0) if doubted else None
             self.models[name] = code.CLASSES[name](weights, cache=cache, on_block=workshop.on_block)

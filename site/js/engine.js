@@ -16,6 +16,8 @@ const STOPPED = new Problem("Stopped.", true);
 
 /** Each Python, by whether it is the confined one. @type {Map<boolean, Python>} */
 const running = new Map();
+/** Those that have been given a large model. @type {WeakSet<Python>} */
+const laden = new WeakSet();
 /** Models that the reader has agreed to download. The empty name is Python alone. @type {Set<string>} */
 const agreed = new Set();
 
@@ -38,7 +40,9 @@ const isLarge = (model) => Object.hasOwn(SITE.models, model) && model !== SITE.s
 /** A phone has no room for large models in both Pythons. @param {Python} current @param {string} model */
 function makeRoom(current, model) {
   const other = running.get(!current.confined);
-  if (isLarge(model) && other && [...other.shipments.keys()].some(isLarge)) other.close(EVICTED);
+  if (!isLarge(model)) return;
+  laden.add(current);
+  if (other && laden.has(other)) other.close(EVICTED);
 }
 
 /** @param {string} model */

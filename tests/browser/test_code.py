@@ -1,6 +1,7 @@
 """Show the code: a reader edits what a figure runs."""
 
 import json
+import re
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -70,7 +71,7 @@ def test_an_error_points_at_the_readers_line(coder):
     line = run_in_core(coder, "if layer")
     assert coder.says("[role=alert]").startswith(f"Line {line} of {OWN}: Python cannot read")
 
-    run_in_core(coder, "for n in range(20_000): print(n)")
+    run_in_core(coder, "for n in range(20_000): print(np.random.default_rng().random())")
     assert coder.says("[role=alert]") == ""
     assert coder.figure.locator(".cm-lintRange-error").count() == 0
     assert coder.says("[role=log]").endswith("The rest is left out.")
@@ -81,7 +82,7 @@ def test_edited_code_has_no_way_out_of_its_worker(coder):
     heard = []
 
     class Listener(BaseHTTPRequestHandler):
-        def do_GET(self):  # noqa: N802
+        def do_GET(self):
             heard.append(self.path)
             self.send_error(404)
 
@@ -120,6 +121,11 @@ def test_edited_code_has_no_way_out_of_its_worker(coder):
         run(coder)
         other.shutdown()
     assert heard == []
+    # Chromium remarks on handlers and styles even in the inert document where they are taken out.
+    coder.errors[:] = [
+        e for e in coder.errors if not re.match("(Executing|Applying) inline (event|style)", e)
+    ]
+    assert coder.page.title().endswith("Glass Loom")
     for part in ".readout", ".drawing":
         markup = coder.figure.locator(part).inner_html()
         assert "kept" in markup
@@ -131,7 +137,9 @@ def test_edited_code_has_no_way_out_of_its_worker(coder):
 
 
 def test_a_forged_answer_cannot_start_a_download(coder):
-    forged = "from instruments.model.weights import MissingFilesError\nraise MissingFilesError('gpt2', ['ends'])"
+    forged = (
+        "from instruments.model.weights import MissingFilesError\nraise MissingFilesError('gpt2', ['ends'])"
+    )
     before = len(coder.fetched())
     run_in_core(coder, forged)
     assert "not part of this figure’s model" in coder.says("[role=alert]")
@@ -160,7 +168,7 @@ def test_a_draft_survives_a_reload_and_waits_to_be_run(reader):
     write(reader, BLOCK, "import numpy as np", "import numpy as np  # mine")
     reader.page.keyboard.press("Tab")
     expect(reader.figure.get_by_role("button", name="Run")).to_be_focused()
-    assert reader.page.evaluate("document.documentElement.scrollWidth") == 360
+    assert reader.figure.evaluate("figure => figure.scrollWidth <= figure.clientWidth")
     assert Axe().run(reader.page, context=".workbench").violations_count == 0
 
     # GPT-2 is asked for before it is fetched, and a refusal leaves the book's figure.
@@ -170,7 +178,9 @@ def test_a_draft_survives_a_reload_and_waits_to_be_run(reader):
 
     key, draft = reader.page.evaluate("Object.entries(localStorage).find(([key]) => key.includes('draft'))")
     from_older_book = {BLOCK: json.loads(draft)[BLOCK] | {"version": "older"}}
-    reader.page.evaluate("([key, draft]) => localStorage.setItem(key, draft)", [key, json.dumps(from_older_book)])
+    reader.page.evaluate(
+        "([key, draft]) => localStorage.setItem(key, draft)", [key, json.dumps(from_older_book)]
+    )
     reader.page.reload()
     show_code(reader)
     assert reader.says(".cm-activeLine") == "import numpy as np  # mine"
@@ -186,7 +196,9 @@ def test_a_draft_survives_a_reload_and_waits_to_be_run(reader):
 
 
 def test_the_editor_works_where_storage_is_denied(reader):
-    reader.page.add_init_script("Object.defineProperty(window, 'localStorage', {get() { throw Error('no') }})")
+    reader.page.add_init_script(
+        "Object.defineProperty(window, 'localStorage', {get() { throw Error('no') }})"
+    )
     reader.open(MATRIX)
     show_code(reader)
     write(reader, OWN, START, START + "    pass\n")
@@ -231,10 +243,26 @@ def test_a_challenge_changes_its_own_figure_and_no_other(reader):
     press(reader, "Reset code")
     assert (is_edited(boat), boat.get_attribute("data-source")) == (False, "recorded")
     assert boat.locator(".drawing").text_content() == original
-    expect(boat.locator(".cm-content")).to_contain_text("math.sqrt(size)")
+    press(reader, "The √d")
+    assert "math.sqrt(size)" in reader.says(".cm-activeLine")
 
     reader.figure = steps
     reader.type("other words")
     reader.type("a new text that is in no recording")
     assert steps.locator(".drawing").text_content() == beside_the_edit
     assert len(reader.page.workers) == 1
+
+
+def test_only_one_python_holds_a_large_model(reader):
+    reader.root = reader.root.replace("school.test", "127.0.0.1")  # where workers have the Cache API too
+    reader.open("instruments/causal-mask/")
+    reader.type("words of my own")
+    reader.click("[data-do=accept]")
+    assert reader.workers[0].evaluate("'caches' in self")
+    show_code(reader)
+    write(
+        reader, "causal_mask.py", START, START + "    import js; print(model.name, hasattr(js, 'caches'))\n"
+    )
+    run(reader)
+    assert (reader.says("[role=log]").strip(), reader.says("[role=alert]")) == ("gpt2 False", "")
+    assert reader.page.workers == reader.workers[1:]

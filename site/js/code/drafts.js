@@ -7,7 +7,8 @@
 const held = new Map();
 
 /** @param {string} figure its id */
-export const draftKey = (figure) => `glassloom draft ${location.pathname.replace(/index\.html$/, "")}#${figure}`;
+export const draftKey = (figure) =>
+  `glassloom draft ${location.pathname.replace(/index\.html$/, "")}#${figure}`;
 
 /** @param {string} key @returns {Draft} */
 export function loadDraft(key) {

@@ -5,7 +5,13 @@ import { pythonLanguage } from "@codemirror/lang-python";
 import { bracketMatching, HighlightStyle, indentUnit, syntaxHighlighting } from "@codemirror/language";
 import { setDiagnostics } from "@codemirror/lint";
 import { EditorState } from "@codemirror/state";
-import { EditorView, highlightActiveLine, highlightActiveLineGutter, keymap, lineNumbers } from "@codemirror/view";
+import {
+  EditorView,
+  highlightActiveLine,
+  highlightActiveLineGutter,
+  keymap,
+  lineNumbers,
+} from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 
 /** @param {string} colour @param {number} share */
@@ -109,12 +115,15 @@ export class Editor {
     this.open(file);
     const { from, to, text } = this.line(line);
     const start = from + Math.max(text.search(/\S/), 0);
-    this.view.dispatch(setDiagnostics(this.view.state, [{ from: start, to, severity: "error", message: error }]));
+    this.view.dispatch(
+      setDiagnostics(this.view.state, [{ from: start, to, severity: "error", message: error }]),
+    );
     this.goTo(line);
   }
 
   forgive() {
     this.view.dispatch(setDiagnostics(this.view.state, []));
-    for (const [file, state] of this.states) this.states.set(file, state.update(setDiagnostics(state, [])).state);
+    for (const [file, state] of this.states)
+      this.states.set(file, state.update(setDiagnostics(state, [])).state);
   }
 }

@@ -22,6 +22,8 @@ const PANEL = `
 </div>
 <pre role="log" aria-label="What your code printed" tabindex="0" hidden></pre>`;
 
+/** How much of a drawing, in pixels, should show after Run. */
+const ROOM = 320;
 const WELCOME = "This is the Python that makes the figure. Change anything: Reset code puts it back.";
 
 export class Workbench {
@@ -74,7 +76,10 @@ export class Workbench {
 
   offerSpots() {
     for (const spot of this.tour.shortcuts) {
-      const button = Object.assign(document.createElement("button"), { type: "button", textContent: spot.label });
+      const button = Object.assign(document.createElement("button"), {
+        type: "button",
+        textContent: spot.label,
+      });
       button.onclick = () => this.goTo(spot);
       one(this.panel, ".spots div").append(button);
     }
@@ -138,7 +143,11 @@ export class Workbench {
     const files = Object.keys(this.draft);
     const stale = files.filter((file) => this.draft[file].version !== this.originals[file]?.version);
     const since = stale.length ? ` The book’s own ${stale.join(" and ")} has changed since you began.` : "";
-    this.say(files.length ? `Your draft of ${files.join(" and ")} is back. It runs only when you press Run.${since}` : WELCOME);
+    this.say(
+      files.length
+        ? `Your draft of ${files.join(" and ")} is back. It runs only when you press Run.${since}`
+        : WELCOME,
+    );
     if (files.length) this.show(files[0], this.firstChange(files[0]));
     else this.goTo(this.tour.shortcuts[0]);
   }
@@ -224,6 +233,14 @@ export class Workbench {
     figure.edit = new Runner(figure, files, this, this.quest?.challenge);
     figure.element.toggleAttribute("data-edited", true);
     figure.go(figure.state);
+    this.makeRoom();
+  }
+
+  /** Scroll the top of the drawing into sight, as far as the editor can stay in sight too. */
+  makeRoom() {
+    const hidden = this.figure.display.drawing.getBoundingClientRect().top + ROOM - innerHeight;
+    const spare = one(this.panel, ".sheet").getBoundingClientRect().top - 8;
+    scrollBy({ top: Math.max(0, Math.min(hidden, spare)) });
   }
 
   stop() {
@@ -298,7 +315,9 @@ export class Workbench {
   drew(same) {
     this.hasDrawn = true;
     this.editor.forgive();
-    const outcome = same ? "Your code ran, and the figure came out just the same." : "Your code drew this figure.";
+    const outcome = same
+      ? "Your code ran, and the figure came out just the same."
+      : "Your code drew this figure.";
     this.say(this.quest?.verdict || outcome);
   }
 }
