@@ -247,7 +247,7 @@ def test_a_challenge_changes_its_own_figure_and_no_other(reader):
     assert "math.sqrt(size)" in reader.says(".cm-activeLine")
 
     reader.figure = steps
-    reader.type("other words")
+    reader.click("[data-preset='1']")
     reader.type("a new text that is in no recording")
     assert steps.locator(".drawing").text_content() == beside_the_edit
     assert len(reader.page.workers) == 1

@@ -13,7 +13,7 @@ const ALLOWED = {
   ALLOWED_TAGS: words(`a b bdi br button code div em i li ol p small span strong sub sup template ul
     table tbody td th thead tr svg circle ellipse g image line path polygon polyline rect text tspan`),
   ALLOWED_ATTR: words(`class dir hidden href role style type cx cy d dx dy fill fill-opacity font-size
-    font-weight height lengthAdjust opacity points preserveAspectRatio r rx ry stroke stroke-dasharray
+    font-weight height lengthAdjust opacity pathLength points preserveAspectRatio r rx ry stroke stroke-dasharray
     stroke-opacity stroke-width text-anchor textLength transform viewBox width x x1 x2 y y1 y2
     data-by data-drag data-follow data-pace data-play data-says data-select data-set data-shades data-step
     data-toggle data-when`),
