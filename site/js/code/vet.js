@@ -20,9 +20,7 @@ const ALLOWED = {
   ALLOW_DATA_ATTR: false,
 };
 /** The page finds its own parts by these. */
-const RESERVED = words(
-  "back cover drawing messages notes offer problem progress readout source stage workbench",
-);
+const RESERVED = words("back cover drawing messages notes offer problem progress readout stage workbench");
 
 const purifier = DOMPurify();
 purifier.addHook("uponSanitizeAttribute", (element, attribute) => {
