@@ -36,7 +36,7 @@ def add_assets(output: Output, instruments: list[str]) -> dict[str, Any]:
         "worker": worker,
         "runtime": runtime,
         "models": models,
-        "sources": add_sources(output),
+        "sources": add_sources(output, instruments),
         "small": SMALL_MODEL,
         "mostTokens": MOST_TOKENS,
     }

@@ -11,7 +11,7 @@ from pathlib import Path
 from types import FrameType
 from typing import Any, NamedTuple
 
-from instruments.kit.catalogue import Instrument, find, names
+from instruments.kit.catalogue import Instrument, find
 from instruments.kit.edition import file_of, original_source
 from instruments.kit.parameters import OnRequest
 from instruments.model import make_model
@@ -111,8 +111,8 @@ def tour_of(instrument: Instrument) -> dict[str, Any]:
     return remembered(instrument, ["tour", digest_files([Path(__file__)])], partial(_tour, instrument))
 
 
-def add_sources(output: Output) -> Download:
-    tours = {name: tour_of(find(name)) for name in names()}
+def add_sources(output: Output, instruments: list[str]) -> Download:
+    tours = {name: tour_of(find(name)) for name in instruments}
     used = sorted({place["file"] for tour in tours.values() for places in tour.values() for place in places})
     texts = {file: original_source(file) for file in used}
     files = {file: {"text": text, "version": digest(text)} for file, text in texts.items()}

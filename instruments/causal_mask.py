@@ -45,6 +45,7 @@ def causal_mask(
     run = model.run(tokens, Edits(mask=mask), until=layer)
     scores, weights = run.scores(layer)[head], run.attention(layer)[head]  # [query, key]
     future = ~np.tri(len(tokens), dtype=bool)  # [query, key]: the key comes after the query
+    mask = mask and not weights[future].any()  # what really happened, if the model’s code was edited
     return Masking(
         tokens, mask, scores, weights, (weights * future).sum(axis=1), future.size, int(future.sum())
     )

@@ -4,6 +4,7 @@ import gzip
 import json
 import sys
 from collections import defaultdict
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from instruments.kit.edition import original_source
@@ -31,8 +32,8 @@ class Line(NamedTuple):
     text: str
 
 
-def open_workshop() -> Workshop:
-    files = {name: list(read_index(packed_folder(name))) for name in DESIGNS}
+def open_workshop(models: Iterable[str] = DESIGNS) -> Workshop:
+    files = {name: list(read_index(packed_folder(name))) for name in models}
     return Workshop(json.dumps(files), "", unwatched, sys.stderr.write)
 
 
@@ -119,8 +120,9 @@ def _passes(figure: PageFigure, settings: dict[str, str], files: dict[str, str],
         "draw": True,
         "edit": edit,
     }
+    models = [settings["model"]] if "model" in settings else []
     answer = remembered(
-        figure.instrument, ["challenge", question], lambda: ask_workshop(open_workshop(), question)
+        figure.instrument, ["challenge", question], lambda: ask_workshop(open_workshop(models), question)
     )
     if trouble := answer.get("problem") or answer.get("fault", {}).get("error"):
         raise BadInputError(f"This does not run: {trouble}")

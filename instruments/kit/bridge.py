@@ -3,6 +3,7 @@
 import io
 import json
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -29,11 +30,17 @@ class Bridge:
     def add_file(self, model: str, file: str, content: bytes) -> None:
         self.models[model].weights.add(file, read_arrays(content))
 
+    def _only(self, name: str) -> Any:
+        """A model. The others forget their runs, since a phone has room for one full cache."""
+        for other in self.models.keys() - {name}:
+            self.models[other].forget()
+        return self.models[name]
+
     def answer(self, message: str) -> str:
         request = json.loads(message)
         try:
             instrument = find(request["instrument"])
-            reading = instrument.read(request["settings"], self.models.__getitem__, request["firm"])
+            reading = instrument.read(request["settings"], self._only, request["firm"])
             if request["draw"]:
                 reply = instrument.show(reading, instrument.compute(reading), self.rude)
             else:

@@ -104,6 +104,7 @@ def looking(
     tokens: Sequence[Token], weights: Array, rows: View, masked: bool = True, tools: Child = None
 ) -> Markup:
     """A panel that shows the chosen row of `weights` [query, key] over the text."""
+    masked = masked and not np.triu(weights, 1).any()  # edited code may let the future through
     picture = both_widths(lambda width: _looking(tokens, weights, rows, masked, width))
     return panel("Tap a token", picture, *hints(tokens), full=True, tools=tools)
 

@@ -93,6 +93,7 @@ def weight_square(
     tokens: Sequence[Token], weights: Array, rows: View, masked: bool = True, hidden: str = ""
 ) -> Markup:
     """Attention weights, as points out of 100."""
+    masked = masked and not np.triu(weights, 1).any()  # edited code may let the future through
     return square(
         tokens, weights, lambda query, key: f"{100 * weights[query, key]:.0f}", rows, masked, hidden
     )

@@ -37,6 +37,10 @@ class Cache:
         self._keep(history, ids, result)
         return result
 
+    def clear(self) -> None:
+        self._kept.clear()
+        self.size = 0
+
     def _longest_start(self, history: History, ids: Ids) -> tuple[int, Activations | None]:
         def shared(other: Ids) -> int:
             if not history[-1].mask:  # every token depends on every other

@@ -61,6 +61,10 @@ class Stack:
             for name in Block._fields
         )
 
+    def forget(self) -> None:
+        """Give back the memory that earlier runs hold."""
+        self._cache.clear()
+
     def _through_blocks(self, x: Array, ids: Ids, edits: Edits, layers: int) -> Run:
         """`ids` name the rows of x [token, width], for the cache."""
         run = Run(x, [], edits)

@@ -4,14 +4,15 @@ import { Controls } from "./controls.js";
 import { Display } from "./display.js";
 import { all, hit, one } from "./dom.js";
 import * as engine from "./engine.js";
-import { forLink, playSound, readFile } from "./media.js";
+import { forLink, playSound, readFile, withSamples } from "./media.js";
 import { Problem } from "./problem.js";
 import { recorded } from "./recordings.js";
 import { listen } from "./touch.js";
 import { ViewState } from "./views.js";
 
-/** The pause in typing, in milliseconds, that starts a run. The small model keeps up with every key. */
-const PAUSE = 160;
+/** An address with ?unmasked shows the rude words that a model produces. */
+const UNMASKED = new URLSearchParams(location.search).has("unmasked");
+const MASKED = "A rude word from the model is shown with stars.";
 
 /** `typed` inputs keep what is in them, and a bad value there is an error. `strange` settings come from a link.
  * @typedef {{typed?: string[], strange?: Settings}} Origin */
@@ -179,9 +180,6 @@ export class Figure {
     if (problem) return this.display.problem(problem, false);
     this.display.set("busy");
     try {
-      if (typed.length && state.model !== SITE.small)
-        await new Promise((resolve) => setTimeout(resolve, PAUSE));
-      signal.throwIfAborted();
       this.announce();
       await this.resolve(origin, signal);
     } catch (error) {
@@ -222,9 +220,7 @@ export class Figure {
       return (this.edit ?? engine).ask(question, signal, (progress) => this.display.progress(progress));
     };
     const anyExtras = !this.controls.onRequest.some((name) => strange && name in strange);
-    let { state } = this;
-    /** @type {string[]} */
-    let notes = [];
+    let { state, notes } = withSamples(this.state, this.controls);
     let shown = await this.nearestRecording(state, anyExtras);
     // Python checks doubtful settings first, so that nobody is asked to download a model for a mistake.
     const unknown = Object.keys(strange ?? {}).some((name) => !(name in state || name in this.views.views));
@@ -279,6 +275,8 @@ export class Figure {
 
   /** @param {Shown} shown @param {"recorded" | "live"} source @param {string[]} notes @param {string[]} typed */
   paint(shown, source, notes, typed) {
+    if (UNMASKED) shown = { ...shown, ...shown.unmasked };
+    else if (shown.unmasked) notes = [...notes, MASKED];
     this.shown = shown;
     const akin = this.hasDrawnInput(this.state);
     const idle = this.controls.idle(shown.state).map((name) => [name, this.state[name]]);

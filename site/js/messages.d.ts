@@ -93,6 +93,8 @@ interface Shown {
   drawing: string;
   views: Views;
   tables: Table[];
+  /** Only where rude words have been masked. */
+  unmasked?: Pick<Shown, "readout" | "drawing" | "views" | "tables">;
 }
 
 /** A figure's numbers. The first cell of a row names it. */

@@ -1,6 +1,6 @@
 // One running Python: its worker, the files it has been given, and its queue of messages.
 
-import { ASSETS, fetchKept, forgetOldFiles, megabytes } from "./downloads.js";
+import { ASSETS, fetchKept, forgetOldFiles, megabytes, outdated } from "./downloads.js";
 import { Problem } from "./problem.js";
 
 /** The downloads of the runtime or of one model. A few run at once, to spare a phone's memory. */
@@ -50,8 +50,11 @@ export class Python {
     const source = `import ${JSON.stringify(new URL(SITE.worker, ASSETS))};`;
     const address = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
     this.worker = new Worker(address, { type: "module" });
-    this.worker.onerror = () =>
-      this.close(new Problem("Python could not be started. Check your connection.", true));
+    this.worker.onerror = async () =>
+      this.close(
+        (await outdated(SITE.worker)) ??
+          new Problem("Python could not be started. Check your connection.", true),
+      );
     const files = Object.entries(SITE.runtime.files).map(([name, download]) =>
       this.runtime.fetch(download, (content) => [name, content]),
     );

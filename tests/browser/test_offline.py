@@ -51,7 +51,7 @@ def deploy(folder, words, *assets):
     """A new edition: new words on the home page, and new names for these assets and the page's scripts."""
     old, output = manifest(folder), Output()
     names = [file.name for pattern in assets for file in folder.glob(f"assets/{pattern}")]
-    names += [file.name for file in folder.glob("assets/*.js") if assets and "worker" not in file.name]
+    names += [file.name for file in folder.glob("assets/*.js") if assets]
 
     def renamed(text):
         for name in names:
