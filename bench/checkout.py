@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -9,7 +10,6 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from signal import SIGKILL
 
 from glassloom.places import CACHE, DATA
 
@@ -38,7 +38,9 @@ class Checkout:
     def seconds(self, *arguments: str) -> float:
         """How long a command takes, from starting Python."""
         started = time.perf_counter()
-        done = subprocess.run([*COMMAND, *arguments], cwd=self.root, env=self.environment, capture_output=True)
+        done = subprocess.run(
+            [*COMMAND, *arguments], cwd=self.root, env=self.environment, capture_output=True
+        )
         if done.returncode:
             raise RuntimeError(f"glassloom {' '.join(arguments)} failed:\n{done.stderr.decode()}")
         return time.perf_counter() - started
@@ -54,7 +56,7 @@ class Checkout:
                 yield f"http://127.0.0.1:{port}/"
             finally:
                 with suppress(ProcessLookupError):
-                    os.killpg(server.pid, SIGKILL)  # with any build that it has under way
+                    os.killpg(server.pid, signal.SIGKILL)  # with any build that it has under way
 
     def lengthen(self, times: int) -> None:
         """Repeat every chapter under new names."""

@@ -13,7 +13,7 @@ from .report import Target, amount, at_most, paragraph, table
 from .tab import MODELS, Run, Tab
 from .texts import Texts
 
-SENTENCE = 12  # tokens
+SIZES, SENTENCE = [8, 64, 256], 12  # tokens
 SENTENCE_LIMITS = {"pocket": 100, "gpt2": 500}
 
 
@@ -21,13 +21,13 @@ def _by_model() -> dict[str, list[Instrument]]:
     """Under the empty name are those that need no model."""
     found: dict[str, list[Instrument]] = {model: [] for model in MODELS}
     for instrument in map(find, names()):
-        kind = _controls(instrument, None).get("model")
+        kind = _controls(instrument, "").get("model")
         for model in kind.options if isinstance(kind, Models) else [""]:
             found.setdefault(model, []).append(instrument)
     return found
 
 
-def _controls(instrument: Instrument, model: str | None) -> dict[str, Kind]:
+def _controls(instrument: Instrument, model: str) -> dict[str, Kind]:
     return {name: p.kind for name, p in instrument.parameters.items() if p.kind.only_with in ("", model)}
 
 
@@ -89,33 +89,33 @@ def _visit(tab: Tab, model: str, instruments: list[Instrument]) -> Iterator[Inst
 
 
 def measure(run: Run) -> list[Target]:
-    sizes = [8] if run.quick else [8, 64, 256]
+    sizes = [8] if run.quick else SIZES
     with_text, without = [], []
     sentences: dict[str, dict[str, float]] = {}
     for model, instruments in _by_model().items():
         texts = Texts(model if model in ("minilm", *MODELS) else "gpt2")
         with run.tab() as tab:
             for instrument in _visit(tab, model, instruments):
-                controls, names = _controls(instrument, model), [instrument.name, _title(model)]
+                controls, heading = _controls(instrument, model), [instrument.name, _title(model)]
                 if isinstance(kind := controls.get("text"), Words):
                     first = tab.write(texts.fresh(8)).paint
                     sentence = _sentence(tab, texts, kind, min(run.repeats, 3))
                     sentences.setdefault(model, {})[instrument.name] = sentence
                     cells = [_cold_and_warm(tab, texts, kind, size) for size in sizes]
-                    with_text.append([*names, f"{first:,.0f}", f"{sentence:,.0f}", *cells])
+                    with_text.append([*heading, f"{first:,.0f}", f"{sentence:,.0f}", *cells])
                 else:
                     (changed, cold), (_, warm) = _changes(tab, controls)
                     source = tab.figure.get_attribute("data-source")
-                    without.append([*names, changed, f"{cold:,.0f}", f"{warm:,.0f}", source])
+                    without.append([*heading, changed, f"{cold:,.0f}", f"{warm:,.0f}", source])
     paragraph(
         "Milliseconds from the input to the finished figure on the screen, with Python running and any wait "
         "for more typing included. *First* is an instrument's first own text, of 8 tokens. The sentence is "
-        f"the median of {min(run.repeats, 3)} new texts. The other cells are single runs, *cold / warm*: a "
-        "new text, then the same with its last word changed. Counts include the start token."
+        f"the median over new texts ({min(run.repeats, 3)}). The other cells are single runs, "
+        "*cold / warm*: a new text, then the same with its last word changed. Counts include the start token."
     )
     columns = ["instrument", "model", "first", f"{SENTENCE}-token sentence", *(f"{n} tokens" for n in sizes)]
     table(columns, sorted(with_text))
-    paragraph("With no text, one input is changed twice. The first change loads any model that it needs.")
+    paragraph("With no text, one input is changed twice. The first change loads any model, but not Python.")
     table(["instrument", "model", "input", "cold", "warm", "source"], sorted(without))
     return [target for model in MODELS for target in _targets(model, sentences[model])]
 

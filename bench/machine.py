@@ -3,7 +3,9 @@
 import os
 import platform
 import re
-from collections.abc import Iterable
+import threading
+from collections import defaultdict
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +15,7 @@ from playwright.sync_api import Browser
 class Peak(NamedTuple):
     """In MB."""
 
-    rss: float  # the most that the process has ever held, by the kernel's own count
+    rss: float  # the most that the process has held
     pss: float  # the same, less other processes' part of the pages that it shares now: mostly Chromium's code
 
 
@@ -30,15 +32,37 @@ def renderers(browser: Browser) -> set[int]:
     return {process["id"] for process in processes if process["type"] == "renderer"}
 
 
-def _megabytes(file: Path) -> dict[str, float]:
-    return {name: int(kb) * 1024 / 1e6 for name, kb in re.findall(r"(\w+):\s+(\d+) kB", file.read_text())}
+def _megabytes(process: int, file: str) -> dict[str, float]:
+    text = Path(f"/proc/{process}/{file}").read_text()
+    return {name: int(kb) * 1024 / 1e6 for name, kb in re.findall(r"(\w+):\s+(\d+) kB", text)}
 
 
-def peak(processes: Iterable[int]) -> Peak:
-    """Of the largest of these processes. Any other is a spare that Chromium keeps ready."""
-    peaks = []
-    for folder in (Path("/proc", str(process)) for process in processes):
-        if folder.exists():
-            most, now = _megabytes(folder / "status")["VmHWM"], _megabytes(folder / "smaps_rollup")
-            peaks.append(Peak(most, most - (now["Rss"] - now["Pss"])))
-    return max(peaks)
+class Gauge:
+    """Linux keeps each process's high-water mark. Chromium resets it now and then, so it is read often."""
+
+    def __init__(self) -> None:
+        self.processes = set[int]()
+        self.marks = defaultdict[int, float](float)
+        self.lock, self.closed = threading.Lock(), threading.Event()
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    def _watch(self) -> None:
+        while not self.closed.wait(0.05):
+            self._read()
+
+    def _read(self) -> None:
+        with self.lock:
+            for process in self.processes:
+                with suppress(OSError, KeyError):  # it has ended
+                    self.marks[process] = max(self.marks[process], _megabytes(process, "status")["VmHWM"])
+
+    def peak(self) -> Peak:
+        """Of the largest process. Any other is a spare that Chromium keeps ready."""
+        self._read()
+        with self.lock:
+            most, process = max((most, process) for process, most in self.marks.items())
+        now = _megabytes(process, "smaps_rollup")
+        return Peak(most, most - (now["Rss"] - now["Pss"]))
+
+    def close(self) -> None:
+        self.closed.set()

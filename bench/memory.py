@@ -11,22 +11,22 @@ LIMITS = {"pocket": 350, "gpt2": 600}
 
 
 def _peaks(run: Run, model: str) -> list[Peak]:
-    """After each step of a visit that needs the whole model, fills its cache, and makes the largest drawing."""
+    """After each step of a visit that needs the whole model, fills its cache and draws a large square."""
     texts = Texts(model)
     text = texts.fresh(run.longest)
     with run.tab(phone=True) as tab:
         tab.open("instruments/head-ablation/")
         tab.choose(model)
-        peaks = [tab.peak()]
+        peaks = [tab.gauge.peak()]
         tab.write(text)
-        peaks.append(tab.peak())
+        peaks.append(tab.gauge.peak())
         tab.live("input", lambda: tab.input("off").fill("0.1"))
         for changed in islice(texts.reworded(text), 2):
             tab.write(changed)
-        peaks.append(tab.peak())
+        peaks.append(tab.gauge.peak())
         tab.follow("attention-matrix", model)
         tab.write(text)
-        return [*peaks, tab.peak()]
+        return [*peaks, tab.gauge.peak()]
 
 
 def measure(run: Run) -> list[Target]:
@@ -45,6 +45,8 @@ def measure(run: Run) -> list[Target]:
     cells = ([f"{peak.pss:,.0f} / {peak.rss:,.0f}" for peak in each] for each in peaks.values())
     table(["after", *MODELS.values()], zip(steps, *cells, strict=True))
     return [
-        at_most(f"tab memory at peak (PSS), on a phone, on {title}", peaks[model][-1].pss, LIMITS[model], "MB")
+        at_most(
+            f"tab memory at peak (PSS), on a phone, on {title}", peaks[model][-1].pss, LIMITS[model], "MB"
+        )
         for model, title in MODELS.items()
     ]

@@ -96,7 +96,9 @@ def measure(run: Run) -> list[Target]:
     paragraph(f"In `{CHAPTER}`, but for the first keystroke, which is in `next-token`.")
     table(["what", "times", "median", "slowest"], _spreads(times))
     paragraph("Chromium reports only tasks of over 50 ms. Shifts within 0.5 s of an input do not count.")
-    rows = [(doing, amount(task, "ms") if task else "≤ 50 ms", amount(shift)) for doing, task, shift in strains]
+    rows = [
+        (doing, amount(task, "ms") if task else "≤ 50 ms", amount(shift)) for doing, task, shift in strains
+    ]
     table(["while", "longest task", "layout shift"], rows)
 
     frame = max(median(timing.frame for timing in timings) for timings in hovers.values())

@@ -89,14 +89,19 @@
 
   /** @template T @param {Promise<T>} work */
   const inTime = (work) =>
-    Promise.race([work, new Promise((_, reject) => setTimeout(reject, PATIENCE, "The page never answered."))]);
+    Promise.race([
+      work,
+      new Promise((_, reject) => setTimeout(reject, PATIENCE, "The page never answered.")),
+    ]);
 
   /** @type {Promise<unknown>} */
   let timing;
 
   const probe = {
     /** @param {string} type */
-    expect: (type) => void (timing = inTime(time(type))),
+    expect(type) {
+      timing = inTime(time(type));
+    },
     timing: () => timing,
     settle: () => inTime(frameEnd().then(idle).then(frameEnd)),
 

@@ -17,12 +17,20 @@ def amount(value: float, unit: str = "") -> str:
     return number + unit if unit in ("", "×") else f"{number} {unit}"
 
 
+def _beside(value: float, limit: float, unit: str) -> str:
+    """With more digits, if rounding would hide a difference from the limit."""
+    rounded = amount(value, unit)
+    return rounded.replace(amount(limit), f"{value:.5g}") if rounded == amount(limit, unit) else rounded
+
+
 def at_most(what: str, value: float, limit: float, unit: str = "") -> Target:
-    return Target(what, amount(value, unit), f"≤ {amount(limit, unit)}" if limit else "0", value <= limit)
+    return Target(
+        what, _beside(value, limit, unit), f"≤ {amount(limit, unit)}" if limit else "0", value <= limit
+    )
 
 
 def at_least(what: str, value: float, limit: float, unit: str = "") -> Target:
-    return Target(what, amount(value, unit), f"≥ {amount(limit, unit)}", value >= limit)
+    return Target(what, _beside(value, limit, unit), f"≥ {amount(limit, unit)}", value >= limit)
 
 
 def paragraph(text: str) -> None:

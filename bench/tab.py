@@ -33,9 +33,9 @@ class Timing(NamedTuple):
 class Tab:
     """Acts on the page's first figure."""
 
-    def __init__(self, browser: Browser, context: BrowserContext, host: Host) -> None:
-        self.browser, self.host = browser, host
-        self.others, self.processes = machine.renderers(browser), set[int]()
+    def __init__(self, browser: Browser, context: BrowserContext, host: Host, gauge: machine.Gauge) -> None:
+        self.browser, self.host, self.gauge = browser, host, gauge
+        self.others = machine.renderers(browser)
         self.page = context.new_page()
         self.figure = self.page.locator("figure[data-instrument]").first
 
@@ -43,7 +43,7 @@ class Tab:
         """The processes that have appeared by now are taken to be this tab's, so open one tab at a time."""
         self.page.goto(self.host.root + address)
         self.settle()
-        self.processes = machine.renderers(self.browser) - self.others
+        self.gauge.processes = machine.renderers(self.browser) - self.others
 
     def follow(self, instrument: str, model: str) -> None:
         """Go to an instrument's page, with the same worker."""
@@ -91,9 +91,6 @@ class Tab:
         """Replace the text in one go, as pasting does."""
         return self.live("input", lambda: self.input("text").fill(text))
 
-    def peak(self) -> machine.Peak:
-        return machine.peak(self.processes)
-
 
 @dataclass(frozen=True)
 class Run:
@@ -116,10 +113,11 @@ class Run:
     def tab(self, phone: bool = False, folder: Path | None = None) -> Iterator[Tab]:
         with (
             closing(Host(folder or self.site)) as host,
+            closing(machine.Gauge()) as gauge,
             self.browser.new_context(**(PHONE if phone else DESKTOP)) as context,
         ):
             context.set_default_timeout(300_000)
             context.add_init_script(path=Path(__file__).with_name("probe.js"))
             if phone:
                 context.add_init_script(PHONE_MEMORY)
-            yield Tab(self.browser, context, host)
+            yield Tab(self.browser, context, host, gauge)

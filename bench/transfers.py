@@ -44,7 +44,9 @@ def _visits(run: Run, model: str) -> Visits:
 
 def measure(run: Run) -> list[Target]:
     chapters = sorted(f"chapters/{file.parent.name}/" for file in run.site.glob("chapters/*/index.html"))
-    views = {page or "home": _first_view(run, page) / 1e3 for page in ["", *chapters][: 2 if run.quick else None]}
+    views = {
+        page or "home": _first_view(run, page) / 1e3 for page in ["", *chapters][: 2 if run.quick else None]
+    }
     visits = {model: _visits(run, model) for model in MODELS}
     paragraph("As sent, with text compressed, each from an empty cache and until the network falls quiet.")
     table(["first view of", "size"], [(page, amount(size, "KB")) for page, size in views.items()])

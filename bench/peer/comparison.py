@@ -98,10 +98,10 @@ def _seconds(tab: Tab, address: str, ask: Callable[[], object]) -> float:
 def _report_speed(contest: Contest, repeats: int) -> None:
     paragraph(
         f"The peer is the same checkpoint in float32 on {ENGINE}: WebAssembly, one thread. Times are "
-        f"milliseconds, the median of {repeats} texts. Ours are of `next-token` in the real page, and our "
-        "engine's time runs from the message to the worker until its answer, so it includes tokenizing and "
-        "drawing. The peer's is its `run` alone. In brackets is our speed as a multiple of the peer's: under "
-        "1, we lose. The targets are judged against its faster full pass, which scores only the last position."
+        f"milliseconds, the median over new texts ({repeats}). Ours are of `next-token` in the real page. "
+        "Our engine's time runs from the message to the worker until its answer, so it includes tokenizing "
+        "and drawing. The peer's is its `run` alone. In brackets is our speed as a multiple of the peer's: "
+        "under 1, we lose. The targets use its faster full pass, which scores only the last position."
     )
     ours = ["what", "tokens", "our engine", "ours, to paint"]
     theirs = ["peer's full pass", "the same, scoring every position", "peer with a key-value cache"]
@@ -121,7 +121,7 @@ def measure(run: Run) -> list[Target]:
             starts.append(_seconds(theirs, "", lambda: contest.full(contest.ids(sentence))))
             for size in SIZES * run.repeats:
                 contest.round(size)
-            sizes, peaks = [ours.host.total, packed], [ours.peak(), theirs.peak()]
+            sizes, peaks = [ours.host.total, packed], [ours.gauge.peak(), theirs.gauge.peak()]
     if sum(contest.agreed) <= len(contest.agreed) / 2:
         raise AssertionError("The two engines seldom agree on the top token.")
     _report_speed(contest, run.repeats)
@@ -133,7 +133,9 @@ def measure(run: Run) -> list[Target]:
     ]
     table(["what", "ours", "peer"], rows)
     steps = [
-        at_least(f"{what} at {size} tokens, against the peer's full pass", contest.speed(what, size), least, "×")
+        at_least(
+            f"{what} at {size} tokens, against the peer's full pass", contest.speed(what, size), least, "×"
+        )
         for what in (NEXT, CHANGED)
         for size, least in STEP_TARGETS.items()
     ]

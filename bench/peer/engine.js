@@ -15,7 +15,9 @@ async function pass(ids, { past = NO_PAST, every = false, keep = false }) {
   const session = await loading;
   const before = past[KEPT[0]].dims[1];
   const [rows, all] = [[...ids.keys()], before + ids.length];
-  const mask = rows.flatMap((row) => Array.from({ length: all }, (_, key) => (key > before + row ? -1e9 : 0)));
+  const mask = rows.flatMap((row) =>
+    Array.from({ length: all }, (_, key) => (key > before + row ? -1e9 : 0)),
+  );
   const places = rows.map((row) => before + row);
   const inputs = {
     ids: new Tensor("int32", ids),

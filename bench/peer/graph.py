@@ -1,8 +1,8 @@
 """Write GPT-2's checkpoint as an ONNX graph: `python graph.py CHECKPOINT OUT`.
 
-One graph serves every comparison. Its inputs are `ids` and their `places`, the `mask` to add to the attention
-scores, the rows to be `scored`, and each block's past keys and values, which are empty for a full pass. It uses
-the engine's fused operators, and holds the embedding table once.
+The checkpoint's own weights go into one graph that serves every comparison. Its inputs are `ids` and their
+`places`, the `mask` to add to the attention scores, the rows to be `scored`, and each block's past keys and
+values, which are empty for a full pass. It holds the embedding table once.
 """
 
 import sys
@@ -57,10 +57,14 @@ class Graph:
 
 def gpt2(tensors: dict[str, NDArray[Any]]) -> Any:
     graph = Graph()
-    x = graph.add("Add", graph.add("Gather", "wte.weight", "ids"), graph.add("Gather", "wpe.weight", "places"))
+    x = graph.add(
+        "Add", graph.add("Gather", "wte.weight", "ids"), graph.add("Gather", "wpe.weight", "places")
+    )
     for layer in range(LAYERS):
         x = graph.block(x, layer)
-    graph.add("Gemm", graph.norm(graph.add("Gather", x, "scored"), "ln_f"), "wte.weight", transB=1, out="logits")
+    graph.add(
+        "Gemm", graph.norm(graph.add("Gather", x, "scored"), "ln_f"), "wte.weight", transB=1, out="logits"
+    )
 
     declare, whole, real = onnx.helper.make_tensor_value_info, onnx.TensorProto.INT32, onnx.TensorProto.FLOAT
     kept = [f"{kind}.{layer}" for layer in range(LAYERS) for kind in ("keys", "values")]
@@ -70,7 +74,9 @@ def gpt2(tensors: dict[str, NDArray[Any]]) -> Any:
     outputs = [declare("logits", real, ["rows", VOCABULARY])]
     outputs += [declare(name, real, [HEADS, "all", HEAD_WIDTH]) for name in kept]
     used = {name for node in graph.nodes for name in node.input}
-    weights = [onnx.numpy_helper.from_array(t, name) for name, t in (tensors | CONSTANTS).items() if name in used]
+    weights = [
+        onnx.numpy_helper.from_array(t, name) for name, t in (tensors | CONSTANTS).items() if name in used
+    ]
     made = onnx.helper.make_graph(graph.nodes, "gpt2", inputs, outputs, weights)
     return onnx.helper.make_model(made, ir_version=9, opset_imports=[onnx.helper.make_opsetid("", 20)])
 
