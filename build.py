@@ -53,6 +53,8 @@ def main(arguments: list[str]) -> None:
         sys.exit("Glass Loom needs Python 3.11 or newer.")
     if arguments[:1] == ["test"]:
         extras, command = ["test"], ["-m", "pytest", "--rootdir", str(ROOT), *arguments[1:]]
+    elif arguments[:1] == ["bench"]:
+        extras, command = ["test"], ["-m", "bench", *arguments[1:]]
     elif arguments[:1] == ["lint"]:
         extras, command = ["test", "lint"], [str(ROOT / ".ci" / "lint.py"), *arguments[1:]]
     else:
