@@ -62,7 +62,7 @@ def main(
         if subprocess.run([sys.executable, "-m", "glassloom", "build", "--out", site]).returncode:
             raise typer.Exit(1)
         chromium = playwright.chromium.launch(executable_path=browser)
-        measure(Run(chromium, Path(site), quick), sections or list(SECTIONS))
+        measure(Run(browser, chromium, Path(site), quick), sections or list(SECTIONS))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """A folder served on localhost as `glassloom serve` would serve it, with a note of all that is sent."""
 
 import threading
+from collections.abc import Callable
 from http.server import ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
@@ -9,12 +10,25 @@ from glassloom.server import Handler
 
 
 class Host:
-    def __init__(self, folder: Path) -> None:
+    def __init__(
+        self, folder: Path, answer: Callable[[str], tuple[str, bytes] | None] = lambda _: None
+    ) -> None:
+        """`answer` may give the type and content for a path, in place of the folder's."""
         sent: list[tuple[str, int]] = []
 
         class Counting(Handler):
             def __init__(self, *arguments: Any) -> None:
                 super().__init__(*arguments, directory=str(folder))
+
+            def do_GET(self) -> None:
+                if not (found := answer(self.path)):
+                    return super().do_GET()
+                self.send_response(200)
+                self.send_header("Content-Type", found[0])
+                self.send_header("Content-Length", str(len(found[1])))
+                self.end_headers()
+                self.wfile.write(found[1])
+                return None
 
             def copyfile(self, source: Any, outputfile: Any) -> None:
                 content = source.read()

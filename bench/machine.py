@@ -32,6 +32,16 @@ def renderers(browser: Browser) -> set[int]:
     return {process["id"] for process in processes if process["type"] == "renderer"}
 
 
+def renderers_of(profile: str) -> set[int]:
+    """The same, for a browser that is known only by the folder of its profile."""
+    found = set()
+    for file in Path("/proc").glob("[0-9]*/cmdline"):
+        with suppress(OSError):  # it has ended
+            if all(word in file.read_text(errors="replace") for word in (profile, "--type=renderer")):
+                found.add(int(file.parent.name))
+    return found
+
+
 def _megabytes(process: int, file: str) -> dict[str, float]:
     text = Path(f"/proc/{process}/{file}").read_text()
     return {name: int(kb) * 1024 / 1e6 for name, kb in re.findall(r"(\w+):\s+(\d+) kB", text)}

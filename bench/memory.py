@@ -1,40 +1,95 @@
-"""The most memory that a phone's tab holds."""
+"""The most memory that a phone's tab holds.
 
+This Chromium has no Playwright attached, since its debugger keeps copies of every download in the tab.
+"""
+
+import json
+import os
+import signal
+import subprocess
+import tempfile
+from contextlib import closing
 from itertools import islice
+from pathlib import Path
+from queue import Queue
 
-from .machine import Peak
+from .host import Host
+from .machine import Gauge, Peak, renderers_of
 from .report import Target, at_most, paragraph, table
 from .tab import MODELS, Run
 from .texts import Texts
 
 LIMITS = {"pocket": 350, "gpt2": 600}
+FIRST = "instruments/head-ablation/"
+FLAGS = [
+    *[
+        "--headless",
+        "--disable-gpu",
+        "--no-first-run",
+        "--window-size=390,844",
+        "--force-device-scale-factor=3",
+    ],
+    *["--disable-background-networking", "--disable-component-update", "--disable-sync"],
+    "--remote-debugging-port=0",  # which keeps a headless browser open
+]
+
+Step = tuple[str, list[tuple[str, str]]]  # an instrument, and what is put into its inputs
+
+
+def _steps(run: Run, model: str) -> list[Step]:
+    """A visit that needs the whole model, fills its cache and draws a large square."""
+    texts = Texts(model)
+    text = texts.fresh(run.longest)
+    return [
+        ("head-ablation", []),
+        ("head-ablation", [("model", model), ("text", text)]),
+        (
+            "head-ablation",
+            [("off", "0.1"), *(("text", changed) for changed in islice(texts.reworded(text), 2))],
+        ),
+        ("attention-matrix", [("model", model), ("text", text)]),
+    ]
 
 
 def _peaks(run: Run, model: str) -> list[Peak]:
-    """After each step of a visit that needs the whole model, fills its cache and draws a large square."""
-    texts = Texts(model)
-    text = texts.fresh(run.longest)
-    with run.tab(phone=True) as tab:
-        tab.open("instruments/head-ablation/")
-        tab.choose(model)
-        peaks = [tab.gauge.peak()]
-        tab.write(text)
-        peaks.append(tab.gauge.peak())
-        tab.live("input", lambda: tab.input("off").fill("0.1"))
-        for changed in islice(texts.reworded(text), 2):
-            tab.write(changed)
-        peaks.append(tab.gauge.peak())
-        tab.follow("attention-matrix", model)
-        tab.write(text)
-        return [*peaks, tab.gauge.peak()]
+    steps, measured = _steps(run, model), Queue[tuple[str, Peak]]()
+    page = (run.site / FIRST / "index.html").read_bytes()
+    page = page.replace(b"</body>", b'<script type="module" src="/visit.js"></script></body>')
+
+    def answer(path: str) -> tuple[str, bytes] | None:
+        if path.startswith("/measure?"):
+            gauge.processes = renderers_of(profile)
+            measured.put((path.partition("?")[2], gauge.peak()))
+            return "text/plain", b""
+        return {
+            f"/{FIRST}": ("text/html", page),
+            "/visit.js": ("text/javascript", Path(__file__).with_name("visit.js").read_bytes()),
+            "/steps": ("application/json", json.dumps(steps).encode()),
+        }.get(path)
+
+    with (
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile,
+        closing(Gauge()) as gauge,
+        closing(Host(run.site, answer)) as host,
+    ):
+        as_root = ["--no-sandbox"] if os.geteuid() == 0 else []
+        command = [run.program, *FLAGS, *as_root, f"--user-data-dir={profile}", host.root + FIRST]
+        with subprocess.Popen(command, stderr=subprocess.DEVNULL, start_new_session=True) as browser:
+            try:
+                states, peaks = zip(*(measured.get(timeout=300) for _ in steps), strict=True)
+            finally:
+                os.killpg(browser.pid, signal.SIGKILL)
+    if set(states[1:]) != {"live"}:
+        raise RuntimeError(f"The visit did not run live: {states}")
+    return list(peaks)
 
 
 def measure(run: Run) -> list[Target]:
     peaks = {model: _peaks(run, model) for model in MODELS}
     paragraph(
         "The peak so far of the tab's process, which holds its worker too, in MB, as *PSS / RSS*. PSS counts "
-        "only the tab's share of the pages that Chromium's processes have in common. The screen is a "
-        "phone's, and the page is told that the device has 4 GB."
+        "only the tab's share of the pages that Chromium's processes have in common. The window is "
+        "narrow, at a phone's pixel density, and no debugger is attached."
     )
     steps = [
         "opening `head-ablation`",

@@ -13,13 +13,6 @@ from .host import Host
 
 MODELS = {"pocket": "Pocket", "gpt2": "GPT-2"}
 DESKTOP: dict[str, Any] = {"viewport": {"width": 1280, "height": 900}}
-PHONE: dict[str, Any] = {
-    "viewport": {"width": 390, "height": 844},
-    "device_scale_factor": 3,
-    "is_mobile": True,
-    "has_touch": True,
-}
-PHONE_MEMORY = "Object.defineProperty(navigator, 'deviceMemory', { value: 4 })"
 
 
 class Timing(NamedTuple):
@@ -96,6 +89,7 @@ class Tab:
 class Run:
     """What every section is given."""
 
+    program: str
     browser: Browser
     site: Path
     quick: bool
@@ -110,14 +104,12 @@ class Run:
         return 24 if self.quick else 256
 
     @contextmanager
-    def tab(self, phone: bool = False, folder: Path | None = None) -> Iterator[Tab]:
+    def tab(self, folder: Path | None = None) -> Iterator[Tab]:
         with (
             closing(Host(folder or self.site)) as host,
             closing(machine.Gauge()) as gauge,
-            self.browser.new_context(**(PHONE if phone else DESKTOP)) as context,
+            self.browser.new_context(**DESKTOP) as context,
         ):
             context.set_default_timeout(300_000)
             context.add_init_script(path=Path(__file__).with_name("probe.js"))
-            if phone:
-                context.add_init_script(PHONE_MEMORY)
             yield Tab(self.browser, context, host, gauge)
