@@ -20,7 +20,13 @@ from .errors import BuildError
 from .places import DATA, IN_CHECKOUT, PACKAGE, console
 from .rebuilder import Rebuilder
 
-TEXT = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".txt": "text/plain"}
+TEXT = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".json": "application/json",
+    ".txt": "text/plain",
+}
 LIVE_SCRIPT, LIVE_NEWS = "/.live/live.js", "/.live/news"
 
 

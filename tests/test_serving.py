@@ -1,10 +1,12 @@
 """`serve`, without a browser."""
 
+import gzip
 import re
 import signal
 from contextlib import closing
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
+from urllib.request import Request, urlopen
 
 from glassloom import pages
 from glassloom.book.documents import render
@@ -43,6 +45,14 @@ def test_it_listens_on_this_computer_and_serves_nothing_outside_the_site(author)
     assert "Try another --port" in author.run("serve", f"--port={urlsplit(server).port}", fails=True)
     author.servers[0].send_signal(signal.SIGINT)
     assert author.servers[0].wait() == 0
+
+
+def test_text_is_sent_compressed(author):
+    server = author.serve("--book=.")
+    for name in ("search.json", "licences.txt"):
+        with urlopen(Request(server + name, headers={"Accept-Encoding": "gzip"})) as response:
+            assert response.headers["Content-Encoding"] == "gzip"
+            assert gzip.decompress(response.read()) == (author.book / "dist" / name).read_bytes()
 
 
 def test_a_mistake_in_any_source_is_located_and_the_server_stays_up(author, checkout):
