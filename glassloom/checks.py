@@ -119,6 +119,8 @@ def _unsound(value: Any, path: str, drawn_only: bool = False) -> Iterator[str]:
 
 def check_result(instrument: Instrument, result: Any, settings: str) -> None:
     core = instrument.name.replace("-", "_")
+    if result is None:
+        raise FlawError(core, f"failed on {settings}.\nIts core returned nothing. Is a “return” missing?")
     if unsound := next(_unsound(result, "result"), None):
         raise FlawError(core, f"failed on {settings}.\nIt returned {unsound}.")
     try:
@@ -126,6 +128,18 @@ def check_result(instrument: Instrument, result: Any, settings: str) -> None:
     except TypeError as error:
         rule = "A result is a dataclass of numbers, strings, arrays and lists"
         raise FlawError(core, f"failed on {settings}.\n{error}. {rule}.") from error
+
+
+@contextmanager
+def figure_expected() -> Iterator[None]:
+    """Round a call of `Instrument.show`, which takes it on trust that `draw` returns a `Figure`."""
+    try:
+        yield
+    except AttributeError as error:
+        if error.name != "readout":
+            raise
+        given = "nothing" if error.obj is None else f"a {type(error.obj).__name__}"
+        raise FlawError("draw", f"needs draw to return Figure(readout, panels), not {given}.") from error
 
 
 def check_drawing(drawing: str, settings: str) -> None:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from instruments.kit.catalogue import Instrument, Reading, Settings
 
 from . import models
-from .checks import blamed, check_drawing, check_result
+from .checks import blamed, check_drawing, check_result, figure_expected
 from .imports import files_behind
 from .places import PACKAGE, digest, digest_files
 from .rude_words import rude_words
@@ -46,7 +46,7 @@ def result_of(instrument: Instrument, settings: Settings) -> Any:
 
 def shown(instrument: Instrument, reading: Reading) -> dict[str, Any]:
     result, settings = computed(instrument, reading), as_pairs(reading.state)
-    with blamed(instrument.name, f"could not draw {settings}", "draw"):
+    with blamed(instrument.name, f"could not draw {settings}", "draw"), figure_expected():
         figure = instrument.show(reading, result, rude_words())
         check_drawing(figure["drawing"], settings)
     return figure

@@ -72,7 +72,9 @@ def test_the_line_at_fault_is_named(author, build, old, new, message):
         ("likeliest(model, chances, count)", "{'a': chances + float('inf')}", CORE, "infinity in"),
         ("likeliest(model, chances, count)", "model", CORE, "A result is a dataclass of"),
         ("26 * row", "float('nan')", "def draw", "drew a shape at NaN"),
-        ("return Figure(", "Figure(", "def draw", "could not draw"),
+        ("return Figure(", "Figure(", "def draw", "return Figure(readout, panels), not nothing"),
+        ("return Figure(", "return (", "def draw", "not a tuple"),
+        ("return Result(", "Result(", CORE, "Its core returned nothing"),
         ('?", picture,', '?", "words",', "def draw", "no picture for the gallery"),
     ],
 )
