@@ -6,8 +6,9 @@ from functools import cache
 from importlib.util import resolve_name
 from pathlib import Path
 
+import instruments
+
 from .errors import BuildError
-from .places import instrument_folders
 
 # The parts of the standard library that Pyodide leaves out, and those that need processes or a network.
 NOT_IN_BROWSER = {
@@ -24,8 +25,13 @@ IN_BROWSER = {"instruments", "numpy", *sys.stdlib_module_names} - NOT_IN_BROWSER
 
 def file_of(module: str) -> Path | None:
     """Of a module inside `instruments`."""
+    return _file_in(module, *instruments.__path__)
+
+
+@cache
+def _file_in(module: str, *folders: str) -> Path | None:
     top, *parts = module.split(".")
-    stems = [folder.joinpath(*parts) for folder in instrument_folders() if top == "instruments" and parts]
+    stems = [Path(folder).resolve().joinpath(*parts) for folder in folders if top == "instruments" and parts]
     files = (file for stem in stems for file in (stem / "__init__.py", stem.with_suffix(".py")))
     return next(filter(Path.is_file, files), None)
 
