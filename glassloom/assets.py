@@ -18,7 +18,7 @@ from .scripts import bundle
 from .sources import add_sources
 
 
-def add_assets(output: Output, instruments: list[str]) -> dict[str, Any]:
+def add_assets(output: Output, instruments: list[str], chapters: list[str]) -> dict[str, Any]:
     """For these instruments. Returns what the templates need: `site` is `Site` in `messages.d.ts`."""
     used = models_of(instruments)
     models = {
@@ -37,6 +37,7 @@ def add_assets(output: Output, instruments: list[str]) -> dict[str, Any]:
         "runtime": runtime,
         "models": models,
         "sources": add_sources(output, instruments),
+        "chapters": chapters,
         "small": SMALL_MODEL,
         "mostTokens": MOST_TOKENS,
     }

@@ -87,9 +87,9 @@ def _draw_instrument(name: str, output: Output) -> dict[str, Any]:
     return published
 
 
-def _add_common(instruments: list[str], output: Output) -> dict[str, Any]:
+def _add_common(instruments: list[str], chapters: list[str], output: Output) -> dict[str, Any]:
     output.pages |= {".nojekyll": b"", "licences.txt": licence_notices().encode()}
-    return add_assets(output, instruments)
+    return add_assets(output, instruments, chapters)
 
 
 class Builder:
@@ -144,11 +144,13 @@ class Builder:
                 status.update(f"Drawing {name}")
                 published[name] = self.step(f"instrument {name}", None, partial(_draw_instrument, name))
         models = models_of(instruments)
-        version = (*instruments, checksum(DATA / "site"))
-        assets = self.step("assets", version, partial(_add_common, instruments))
+        chapters = [document for document in documents if document.number is not None]
+        linkable = sorted(chapter.name for chapter in chapters)
+        version = repr([instruments, linkable, checksum(DATA / "site")])
+        assets = self.step("assets", version, partial(_add_common, instruments, linkable))
         self.templates.globals |= {
             "documents": documents,
-            "chapters": [document for document in documents if document.number is not None],
+            "chapters": chapters,
             "ledes": {document.address: values["lede"] for document, values in drawn},
             "explained_in": explained_in,
             "instruments": instruments,
