@@ -1,6 +1,7 @@
 """The teaching pages: their shape, their syntax, and what an author is told when it is wrong."""
 
 import re
+from itertools import pairwise
 from urllib.parse import urljoin
 
 import pytest
@@ -48,6 +49,15 @@ def test_every_chapter_has_notes(chapter):
     )
 
 
+@pytest.mark.parametrize("chapter", [d for d in BOOK if d.number], ids=by_name)
+def test_every_figure_and_guess_has_short_speaker_notes(chapter):
+    blocks = [block for block in chapter.blocks if block.kind != "prose" or block.text.strip()]
+    for block, after in pairwise(blocks):
+        assert block.kind not in ("figure", "predict") or after.kind == "speaker", block.line
+    spoken = " ".join(part.text for block in blocks if block.kind == "speaker" for part in block.children)
+    assert 50 < len(re.sub(r"\{\{.*?\}\}", "x", spoken).split()) < 250
+
+
 def test_there_are_three_lessons_of_45_minutes(site):
     assert len(LESSONS) == 3
     for lesson in LESSONS:
@@ -75,7 +85,7 @@ def test_a_worksheet_has_a_blank_for_each_answer_of_its_key(site, lesson):
 def test_links_to_figures_and_headings_arrive(site):
     for document in (d for d in BOOK if d.layout):
         page = (site / document.address / "index.html").read_text(encoding="utf-8")
-        for path, anchor in re.findall(r'href="([^"#:]*)#(?:figure=)?([^"&]+)', page):
+        for path, anchor in re.findall(r'href="([^"#:?]*)[^"#:]*#(?:figure=)?([^"&]+)', page):
             target = (site / urljoin(f"/{document.address}", path)[1:] / "index.html").read_text("utf-8")
             assert re.search(f'id="(figure-)?{anchor}"', target), (document.address, anchor)
 

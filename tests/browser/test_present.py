@@ -24,10 +24,15 @@ FAULTS = """() => {
   for (const part of shown(".words *, .ask, .ask *, .settings > *, .messages > *, .curtain *, .readout")) {
     if (box(part).height && !within(box(part), box(slide))) faults.push(`${part.localName} is off the slide`);
   }
-  for (const part of shown(".drawing, .drawing svg:not(svg svg), .messages > *, .curtain *")) {
+  // An enlarged drawing is cropped to one panel, which must be whole.
+  const enlarged = document.querySelector("[data-run=enlarge]").ariaPressed === "true";
+  const whole = shown(".panel").some((panel) => within(box(panel), box(panel.closest(".stage"))));
+  if (enlarged && !whole) faults.push("the enlarged panel is cut off");
+  const drawn = (selector) => (enlarged ? [] : shown(selector));
+  for (const part of [...drawn(".drawing, .drawing svg:not(svg svg)"), ...shown(".messages > *, .curtain *")]) {
     if (!within(box(part), box(part.closest(".stage")))) faults.push(`${part.localName} is cut off`);
   }
-  for (const drawing of shown(".drawing")) {
+  for (const drawing of drawn(".drawing")) {
     if (!shown(".readout, .ask").every((part) => apart(box(part), box(drawing)))) faults.push("overlaps");
     const filled = Math.max(box(drawing).width / innerWidth, box(drawing).height / innerHeight);
     if (filled < 0.5) faults.push("the drawing is small");
@@ -36,6 +41,8 @@ FAULTS = """() => {
     const size = parseFloat(getComputedStyle(words).fontSize);
     if (size < (words.matches(".readout") ? 26 : 30)) faults.push(`type of ${size} px`);
   }
+  const asks = slide.querySelector(".curtain p")?.checkVisibility({ visibilityProperty: true });
+  if (slide.querySelector(".cover") && !asks) faults.push("a covered figure asks no question");
   return faults.map((fault) => `${slide.ariaLabel}: ${fault}`);
 }"""
 
@@ -44,7 +51,8 @@ WALK = f"""() => {{
   const [deck, seen] = [document.querySelector(".deck"), {{faults: [], figures: [], text: ""}}];
   const slide = deck.querySelector(".slide");
   for (let last = ""; ; ) {{
-    const now = slide.ariaLabel + deck.className + slide.querySelector("details")?.open;
+    const view = slide.querySelector(".drawing")?.style.cssText;
+    const now = slide.ariaLabel + deck.className + slide.querySelector("details")?.open + view;
     if (now === last) return seen;
     last = now;
     seen.faults.push(...({FAULTS})());
@@ -82,6 +90,12 @@ def advance_to(page, selector):
     return number(page)
 
 
+def uncover_first_figure(page):
+    here = advance_to(page, "figure")
+    page.get_by_role("button", name="Show the outcome").click()
+    return here
+
+
 def faults(page):
     page.evaluate("async () => { for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame); }")
     return page.evaluate(FAULTS)
@@ -98,7 +112,7 @@ def test_every_slide_of_every_chapter_fits_and_nothing_is_lost(regular, site, si
     for chapter in chapters:
         page = present(regular, chapter, size=size)
         figures = page.locator("main > figure").evaluate_all("(all) => all.map((figure) => figure.id)")
-        prose = page.locator("main > :is(p:not(.for-class), ul), main > :is(.box, .note) > p:not(.kicker)")
+        prose = page.locator("main > :is(p:not(.for-class), ul), main > :is(.box:not(.challenge), .note) > p:not(.kicker)")
         paragraphs, deeper = prose.all_text_contents(), page.locator(".deeper > p").all_text_contents()
         seen = page.evaluate(WALK)
         assert seen["faults"] == [], chapter
@@ -112,7 +126,7 @@ def test_every_slide_of_every_chapter_fits_and_nothing_is_lost(regular, site, si
 @pytest.mark.parametrize("size", PROJECTORS, ids=str)
 def test_a_live_figure_still_fits_after_a_preset_an_error_and_its_controls(regular, size):
     page = present(regular, size=size)
-    advance_to(page, "figure")
+    uncover_first_figure(page)
     before = regular.says()
     regular.click("[data-preset='1']")
     assert regular.says() != before
@@ -127,7 +141,7 @@ def test_a_live_figure_still_fits_after_a_preset_an_error_and_its_controls(regul
 
 def test_a_long_text_of_ones_own_runs_and_fits(regular):
     page = present(regular)
-    advance_to(page, "figure")
+    uncover_first_figure(page)
     regular.click("[data-preset='2']")
     regular.type("The little red hen found some seeds and asked her friends for help. " * 6)
     if regular.figure.locator(".offer").is_visible():
@@ -142,7 +156,7 @@ def test_keys_move_on_but_are_never_taken_from_a_control(regular):
         page.keyboard.press(key)
         assert number(page) == slide
         assert page.url.endswith(f"?slide={slide}")
-    here = advance_to(page, "figure")
+    here = uncover_first_figure(page)
     for control in ["textarea", "svg [role=button] >> visible=true"]:
         regular.figure.locator(control).first.focus()
         for key in ["ArrowRight", "ArrowLeft", "Home", "End"]:
@@ -170,7 +184,7 @@ def test_a_sideways_swipe_moves_on(regular):
 
 def test_an_outcome_stays_hidden_through_changes_until_it_is_shown(regular):
     page = present(regular)
-    here = advance_to(page, "figure")
+    here = uncover_first_figure(page)
     outcome = regular.figure.locator(".readout, .drawing").locator("visible=true")
     page.keyboard.press("h")
     regular.click("[data-preset='1']")
@@ -198,6 +212,38 @@ def test_enlarge_gives_one_panel_the_room(regular):
     assert large["height"] > 1.5 * small["height"]
     assert large["y"] > 0
     assert large["y"] + large["height"] < 720
+
+
+def test_a_clicker_shows_each_panel_of_a_crowded_figure(regular):
+    page = present(regular)
+    here = advance_to(page, "#figure-steps")
+    for panel in regular.figure.locator(".panel").all():
+        page.keyboard.press("PageDown")
+        assert number(page) == here
+        expect(panel).to_be_in_viewport(ratio=0.99)
+        assert panel.bounding_box()["width"] > 480
+    page.keyboard.press("PageDown")
+    assert number(page) == here + 1
+
+
+def test_a_plans_links_drive_one_other_tab_and_keep_it_in_full_screen(reader):
+    reader.open("teaching/attention-square/")
+    steps = reader.page.locator(".lesson-step")
+    with reader.context.expect_page() as opened:
+        steps.get_by_role("link", name="still covered").click()
+    slides = opened.value
+    expect(slides.get_by_role("button", name="Show the outcome")).to_be_visible()
+    slides.get_by_role("button", name="Full screen").click()
+    slides.wait_for_function("() => document.fullscreenElement")
+    steps.get_by_role("link", name="the row for was").click()
+    expect(slides.locator(".slide .readout")).to_contain_text("was gives")
+    expect(slides.locator(".slide .readout")).to_be_visible()
+    assert slides.evaluate("() => Boolean(document.fullscreenElement)")
+    steps.get_by_role("link", name="lift the mask").click()
+    expect(slides.locator(".slide .readout")).to_contain_text("With the mask off")
+    slides.get_by_role("navigation").get_by_role("button", name="Share").click()
+    expect(slides.get_by_label("Light class link")).to_be_checked()
+    assert len(reader.context.pages) == 2
 
 
 def test_a_phrase_shows_its_figure_and_a_term_its_meaning(regular):
@@ -231,6 +277,7 @@ def test_escape_returns_to_the_same_place_with_the_figure_as_it_was_left(regular
     page.get_by_role("button", name="Present").click()
     page.wait_for_function("() => document.fullscreenElement")
     advance_to(page, "#figure-scale")
+    page.keyboard.press("h")
     assert "?light&slide=" in page.url
     page.locator(".slide [data-preset='1']").click()
     expect(page).to_have_url(re.compile("doublings=6"))
@@ -276,7 +323,7 @@ def test_speaker_notes_show_on_request_or_in_a_second_window(regular):
     )
     page.get_by_role("button", name="Present").click()
     page.wait_for_function("() => document.fullscreenElement")
-    here = advance_to(page, "figure")
+    here = uncover_first_figure(page)
     assert "show of hands" not in page.locator("body").inner_text()
     page.keyboard.press("n")
     expect(page.get_by_label("Speaker notes")).to_contain_text(re.compile("show of hands.*A thicker arc"))

@@ -139,7 +139,8 @@ export class Deck {
     const covered = this.covered.has(this.slide);
     folded?.setAttribute("open", "");
     if (covered) this.cover(false);
-    return covered || Boolean(folded);
+    if (covered || folded) return true;
+    return this.origin === undefined && Boolean(this.frame?.tour());
   }
 
   /** Bring the bar of buttons up to date. */

@@ -8,6 +8,8 @@ const ARRANGEMENTS = ["pairs", "pairs beside", "threes", "threes beside", "lead"
 const WORTHWHILE = { atFirst: 1.04, later: 1.3 };
 /** How much larger a panel must be on its own for Enlarge to stop at it. */
 const ENLARGED = 1.2;
+/** Below this scale a drawing's labels are too small for a room, and Next shows its panels in turn. */
+const CRAMPED = 0.87;
 /** Labels may stand this many pixels outside their panel. */
 const BLEED = 10;
 
@@ -103,6 +105,13 @@ export class Frame {
   enlarge() {
     this.chosen = this.nextPanel;
     this.aim();
+  }
+
+  /** Enlarge the next panel of a cramped drawing. Returns whether there was one. */
+  tour() {
+    const more = this.scaleFor(this.drawing) < CRAMPED && this.nextPanel >= 0;
+    if (more) this.enlarge();
+    return more;
   }
 
   release() {

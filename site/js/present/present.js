@@ -19,6 +19,12 @@ function writeAddress(index) {
   updateHistoryRecord(`${location.pathname}${query && `?${query}`}${location.hash}`);
 }
 
+/** The slide of the figure that a fragment names, or -1. @param {Deck} deck @param {string} hash */
+function slideNamed({ slides }, hash) {
+  const named = fromQuery(hash.slice(1)).figure;
+  return slides.findIndex(({ figure }) => figure && (figure.id === named || `#${figure.element.id}` === hash));
+}
+
 class Presentation {
   ended = new AbortController();
   /** Whether full screen is ending at our own request, and so not by Escape. */
@@ -32,6 +38,7 @@ class Presentation {
     listenForSwipes(deck.screen, this.run);
     deck.element.addEventListener("click", (event) => this.click(event));
     document.addEventListener("fullscreenchange", () => this.screenChanged(), { signal });
+    addEventListener("hashchange", () => this.follow(), { signal });
     addEventListener("glassloom:leave", () => this.end(), { signal });
   }
 
@@ -68,6 +75,17 @@ class Presentation {
     writeAddress(index);
   }
 
+  /** Go where the address says. With no number it means the fragment's figure, and is left as it is:
+   * the next such link then changes only the fragment, so full screen and the notes window last. */
+  follow() {
+    const { deck } = this;
+    const wanted = Number.parseInt(fromQuery(location.search).slide, 10);
+    const named = slideNamed(deck, location.hash);
+    if (wanted || named < 0) return this.go(Math.max(1, Math.min(deck.slides.length, wanted || 1)) - 1);
+    if (named !== deck.index) deck.show(named);
+    if (location.hash.includes("=")) deck.cover(false);
+  }
+
   glance() {
     const { origin, frame, lastFigure, index } = this.deck;
     if (origin !== undefined) this.go(origin);
@@ -82,8 +100,7 @@ class Presentation {
     if (command) return this.run(command);
     const phrase = /** @type {HTMLAnchorElement | null} */ (hit(event, "a.phrase"));
     if (!phrase || event.ctrlKey || event.metaKey) return;
-    const { figure: id } = fromQuery(phrase.hash.slice(1));
-    const index = deck.slides.findIndex(({ figure }) => figure?.id === id);
+    const index = slideNamed(deck, phrase.hash);
     if (index < 0) return;
     if (index !== deck.index) this.go(index, deck.origin ?? deck.index);
     deck.cover(false);
@@ -147,7 +164,7 @@ export function open({ figures, button }) {
   main.append(deck.element);
   root.classList.add("presenting");
   const presentation = new Presentation(deck);
-  const wanted = Number.parseInt(fromQuery(location.search).slide, 10) || 1;
-  presentation.go(Math.max(1, Math.min(deck.slides.length, wanted)) - 1);
-  if (button) presentation.fillScreen();
+  if (!button) return presentation.follow();
+  presentation.go(0);
+  presentation.fillScreen();
 }
