@@ -29,7 +29,8 @@ FAULTS = """() => {
   const whole = shown(".panel").some((panel) => within(box(panel), box(panel.closest(".stage"))));
   if (enlarged && !whole) faults.push("the enlarged panel is cut off");
   const drawn = (selector) => (enlarged ? [] : shown(selector));
-  for (const part of [...drawn(".drawing, .drawing svg:not(svg svg)"), ...shown(".messages > *, .curtain *")]) {
+  const drawings = drawn(".drawing, .drawing svg:not(svg svg)");
+  for (const part of [...drawings, ...shown(".messages > *, .curtain *")]) {
     if (!within(box(part), box(part.closest(".stage")))) faults.push(`${part.localName} is cut off`);
   }
   for (const drawing of drawn(".drawing")) {
@@ -112,7 +113,9 @@ def test_every_slide_of_every_chapter_fits_and_nothing_is_lost(regular, site, si
     for chapter in chapters:
         page = present(regular, chapter, size=size)
         figures = page.locator("main > figure").evaluate_all("(all) => all.map((figure) => figure.id)")
-        prose = page.locator("main > :is(p:not(.for-class), ul), main > :is(.box:not(.challenge), .note) > p:not(.kicker)")
+        prose = page.locator(
+            "main > :is(p:not(.for-class), ul), main > :is(.box:not(.challenge), .note) > p:not(.kicker)"
+        )
         paragraphs, deeper = prose.all_text_contents(), page.locator(".deeper > p").all_text_contents()
         seen = page.evaluate(WALK)
         assert seen["faults"] == [], chapter

@@ -22,7 +22,9 @@ function writeAddress(index) {
 /** The slide of the figure that a fragment names, or -1. @param {Deck} deck @param {string} hash */
 function slideNamed({ slides }, hash) {
   const named = fromQuery(hash.slice(1)).figure;
-  return slides.findIndex(({ figure }) => figure && (figure.id === named || `#${figure.element.id}` === hash));
+  return slides.findIndex(
+    ({ figure }) => figure && (figure.id === named || `#${figure.element.id}` === hash),
+  );
 }
 
 class Presentation {
