@@ -38,6 +38,12 @@ export class Controls {
     }
   }
 
+  /** What the inputs hold, where that is not the state. @param {Settings} state @returns {Settings} */
+  differences(state) {
+    const held = [...this.inputs].map(([name, input]) => [name, Controls.read(input)]);
+    return Object.fromEntries(held.filter(([name, value]) => name in state && value !== state[name]));
+  }
+
   /** The inputs that belong to another model than the state's. @param {Settings} state */
   idle(state) {
     const parts = this.optional.filter((part) => part.dataset.onlyWith !== state.model);

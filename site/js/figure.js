@@ -7,7 +7,7 @@ import * as engine from "./engine.js";
 import { forLink, playSound, readFile, withSamples } from "./media.js";
 import { Problem } from "./problem.js";
 import { recorded } from "./recordings.js";
-import { listen } from "./touch.js";
+import { listen, pressHeld } from "./touch.js";
 import { ViewState } from "./views.js";
 
 /** An address with ?unmasked shows the rude words that a model produces. */
@@ -21,6 +21,8 @@ export class Figure {
   request = new AbortController();
   /** Slow extras that the reader asked for on this text. @type {string[]} */
   requested = [];
+  /** The labels of parts that were pressed again before their drawing came. @type {string[]} */
+  held = [];
   /** @type {Origin} */
   origin = {};
   /** The last drawing to arrive after the page did. @type {Shown | undefined} */
@@ -47,6 +49,9 @@ export class Figure {
     this.views.wished = { ...this.spec.start };
     listen(this, this.display.drawing);
     this.listenToControls();
+    // On a slow network the controls can be used before this script arrives.
+    const early = this.controls.differences(this.state);
+    if (Object.keys(early).length) this.change(early);
   }
 
   /** @param {Settings} settings @returns {Settings} */
@@ -65,8 +70,21 @@ export class Figure {
     return [...this.controls.texts, "model"].every((name) => state[name] === this.drawn[name]);
   }
 
+  /** Whether the outcome still waits for the reader's guess. */
+  get covered() {
+    return Boolean(this.element.querySelector(".cover"));
+  }
+
+  /** Whether the controls say all of this already. @param {Settings} settings */
+  says(settings) {
+    return Object.entries(settings).every(([name, value]) => this.state[name] === value);
+  }
+
+  /** Text that was refused may be far too long for an address. */
   get fragment() {
-    return new URLSearchParams(forLink(this.settings, this.controls.media)).toString();
+    const refused = this.controls.problem(this.state, []);
+    const settings = refused ? { ...this.drawn, ...this.views.chosen } : this.settings;
+    return new URLSearchParams(forLink(settings, this.controls.media)).toString();
   }
 
   /** The numbers in the drawing. */
@@ -79,8 +97,11 @@ export class Figure {
     /** @param {Event} event */
     const edited = (event) => {
       const input = /** @type {HTMLInputElement} */ (event.target);
-      if (/** @type {InputEvent} */ (event).isComposing) return;
       if (input.type === "file") return void this.bring(input);
+      const { isComposing } = /** @type {InputEvent} */ (event);
+      // Half-composed text is not run, so the drawing is marked as behind it.
+      element.toggleAttribute("data-composing", Boolean(isComposing));
+      if (isComposing) return;
       const typed = input.matches("select, [type=checkbox], [type=range]") ? [] : [input.name];
       this.change({ [input.name]: Controls.read(input) }, { typed });
     };
@@ -92,7 +113,6 @@ export class Figure {
       const { preset, nudge, do: action } = button?.dataset ?? {};
       if (preset) this.open(this.spec.presets[Number(preset)]);
       if (action) this.act(action);
-      if (button?.matches(".cover")) this.display.uncover();
       if (button?.matches("[data-listen]")) playSound(button).catch((error) => this.fail(error));
       if (nudge && button?.parentElement) {
         const input = /** @type {HTMLInputElement} */ (one(button.parentElement, "input"));
@@ -121,10 +141,11 @@ export class Figure {
     if (action !== "reset") one(this.element, ".stage").focus({ preventScroll: true });
     if (action === "accept") engine.agree(this.state.model ?? "");
     if (action === "accept" || action === "retry") this.go(this.state, this.origin);
-    if (action === "stop") (this.edit ?? engine).stop();
-    if (action === "reset") this.open(this.spec.start);
-    if (action === "back" && texts.length) one(this.element, ".offer").hidden = true;
-    if (action === "back" && !texts.length) this.go(this.drawn);
+    if (action === "stop") this.stop();
+    if (action === "reset" && !this.covered) this.open(this.spec.start);
+    const undrawn = texts.some((name) => this.state[name] !== this.drawn[name]);
+    if (action === "back" && undrawn) one(this.element, ".offer").hidden = true;
+    if (action === "back" && !undrawn) this.go(this.drawn);
     if (action === "small") {
       engine.agree(SITE.small);
       const wished = texts.length ? this.parameters(this.spec.small ?? {}) : this.spec.small;
@@ -132,8 +153,18 @@ export class Figure {
     }
   }
 
-  /** Show a whole state, views included. @param {Settings} settings */
-  open(settings, fromLink = false) {
+  stop() {
+    if (this.edit) return this.edit.stop();
+    // The wait may be for a recording, which stopping Python would not end.
+    this.leave();
+    engine.stop();
+    this.display.problem("Stopped.", true);
+  }
+
+  /** Show a whole state, views included. A link made from a covered figure leaves it covered.
+   * @param {Settings} wanted */
+  open({ covered, ...settings }, fromLink = false) {
+    if (covered && this.covered && this.says(this.parameters(settings))) return;
     this.views.wished = { ...settings };
     this.requested = this.controls.onRequest.filter((name) => fromLink && name in settings);
     const state = this.parameters(settings);
@@ -176,6 +207,7 @@ export class Figure {
     [this.state, this.origin] = [{ ...state }, origin];
     this.controls.write(state, typed);
     this.display.note([]);
+    this.markPresets();
     const problem = this.controls.problem(state, this.hasDrawnInput(state) ? typed : []);
     if (problem) return this.display.problem(problem, false);
     this.display.set("busy");
@@ -288,14 +320,19 @@ export class Figure {
     this.display.set("ready");
     this.display.note([...notes, ...shown.notes]);
     this.announce();
+    pressHeld(this);
   }
 
-  announce() {
+  markPresets() {
     const { settings } = this;
     for (const button of all(this.element, "[data-preset]")) {
       const preset = this.spec.presets[Number(button.dataset.preset)];
       button.ariaPressed = String(this.names.every((name) => preset[name] === settings[name]));
     }
+  }
+
+  announce() {
+    this.markPresets();
     for (const link of all(this.element, "a.alone")) Object.assign(link, { hash: this.fragment });
     this.onChange(this);
   }
@@ -303,6 +340,7 @@ export class Figure {
   /** Drop whatever is under way. */
   leave() {
     this.request.abort();
+    this.held = [];
     this.views.pause();
   }
 }

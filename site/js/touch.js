@@ -30,7 +30,21 @@ function press(figure, part) {
   figure.views.pause();
   for (const [name, index] of new URLSearchParams(select)) figure.views.select(name, Number(index));
   for (const [name, by] of new URLSearchParams(step)) figure.views.step(name, Number(by));
-  if (!select && !step) figure.change(changes(part, figure.state));
+  if (select || step) return;
+  const wanted = changes(part, figure.state);
+  // A part such as "Roll once" or "Undo" carries on from its own drawing, so a second press waits for the next.
+  const again = figure.element.ariaBusy === "true" && !part.ariaPressed && figure.says(wanted);
+  if (again) figure.held.push(part.ariaLabel ?? "");
+  else figure.change(wanted);
+}
+
+/** A drawing has arrived: give it the first press that was waiting for it. @param {Figure} figure */
+export function pressHeld(figure) {
+  const [label, ...later] = figure.held.splice(0);
+  const part = label && onShow(figure.display.drawing, "[data-set]").find((part) => part.ariaLabel === label);
+  if (!part) return;
+  press(figure, part);
+  figure.held = later;
 }
 
 /** Move a slider to the stop that `choose` picks, counting from its low end.

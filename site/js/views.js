@@ -22,6 +22,7 @@ export class ViewState {
 
   /** A new drawing has arrived. @param {Views} views */
   adopt(views) {
+    this.pause();
     this.views = structuredClone(views);
     for (const [name, { count, chosen }] of Object.entries(views)) {
       const wish = /^\d+$/.test(this.wished[name]) ? Number(this.wished[name]) : count;

@@ -19,12 +19,12 @@ from instruments.three_senses import BRIGHT, SHADES
 PAGE = "instruments/three-senses/"
 PDF = b"%PDF-1.7\n%%EOF\n"
 # Red on the left and blue on the right.
-JPEG = """() => {
+PHOTO = """(type) => {
     const canvas = Object.assign(document.createElement("canvas"), { width: 300, height: 200 });
     const pen = canvas.getContext("2d");
     Object.assign(pen, { fillStyle: "red" }).fillRect(0, 0, 150, 200);
     Object.assign(pen, { fillStyle: "blue" }).fillRect(150, 0, 150, 200);
-    return canvas.toDataURL("image/jpeg").split(",")[1];
+    return canvas.toDataURL(type).split(",")[1];
 }"""
 
 
@@ -43,6 +43,14 @@ def wav(channels, rate):
         writer.setparams((len(channels), 2, rate, 0, "NONE", ""))
         writer.writeframes((np.column_stack(channels) * 32767).astype("<i2").tobytes())
     return file.getvalue()
+
+
+def mp3(frames):
+    """48 kHz stereo, with only the spectral line that lies between 1,000 and 1,042 Hz."""
+    line = "1111" * 6 + "01110"  # 24 noughts and a one
+    granule = f"{len(line):012b}{0:09b}{200:08b}{1:030b}"  # its length, no large values, a gain, code table B
+    bits = f"{0xFFFB9400:032b}{0:020b}{granule * 4}{line * 4}".ljust(384 * 8, "0")
+    return int(bits, 2).to_bytes(384, "big") * frames
 
 
 def bring(reader, noun, name, content):
@@ -105,7 +113,7 @@ def test_a_transparent_picture_is_laid_on_white(visitor):
 
 
 def test_a_photo_taken_sideways_is_turned_upright(visitor):
-    jpeg = base64.b64decode(visitor.page.evaluate(JPEG))
+    jpeg = base64.b64decode(visitor.page.evaluate(PHOTO, "image/jpeg"))
     # One EXIF entry: orientation 6, a quarter turn clockwise.
     exif = b"Exif\0\0MM" + struct.pack(">HIHHHIHHI", 42, 8, 1, 0x0112, 3, 1, 6, 0, 0)
     segment = b"\xff\xe1" + struct.pack(">H", len(exif) + 2) + exif
@@ -113,6 +121,24 @@ def test_a_photo_taken_sideways_is_turned_upright(visitor):
     strongest = pixels_taken(visitor).argmax(axis=2)
     assert (strongest[:100] == 0).all()
     assert (strongest[124:] == 2).all()
+
+
+def test_a_webp_picture_is_read(visitor):
+    webp = base64.b64decode(visitor.page.evaluate(PHOTO, "image/webp"))
+    assert webp[8:12] == b"WEBP"
+    bring(visitor, "picture", "saved.webp", webp)
+    strongest = pixels_taken(visitor).argmax(axis=2)
+    assert (strongest[:, :100] == 0).all()
+    assert (strongest[:, 124:] == 2).all()
+
+
+def test_an_mp3_is_heard_at_its_pitch(visitor):
+    visitor.click("[data-preset='2']")
+    bring(visitor, "sound", "tone.mp3", mp3(50))
+    assert (visitor.says("[role=alert]"), visitor.figure.get_attribute("data-source")) == ("", "live")
+    samples = Sound(visitor.input("sound").input_value()).samples(load_model("whisper"))
+    assert len(samples) / 16000 == pytest.approx(1.2, abs=0.05)
+    assert np.abs(np.fft.rfft(samples)).argmax() * 16000 / len(samples) == pytest.approx(1021, abs=25)
 
 
 def test_a_long_stereo_sound_is_mixed_resampled_and_cut(visitor):

@@ -1,8 +1,6 @@
 """Passing a figure on: links, QR codes, frames, pictures, tables and speech."""
 
 import base64
-import csv
-import io
 import json
 import re
 import struct
@@ -20,14 +18,11 @@ from playwright.sync_api import expect
 from glassloom.models.reading_encoders import SAMPLES
 from glassloom.server import Handler
 from instruments.kit.catalogue import names
+from tests.browser.moves import follow, link_in, rows_of, saved, tool, words_of
 
 PAGE = "instruments/attention-matrix/"
 AWKWARD = '=1+1\n<img src=x onerror=alert(1)> & "猫" #2\x01'
 CONTROLS = "(figure) => [...figure.querySelectorAll('[name]')].map((c) => [c.name, c.value, c.checked])"
-FOLLOW = """(href) => {
-    const link = Object.assign(document.createElement("a"), { href });
-    document.querySelector("main").appendChild(link).click();
-}"""
 # Gives every recorded state these tables.
 TABLES = """{
     const parse = JSON.parse;
@@ -60,38 +55,6 @@ VOICES = """{
 
 
 @contextmanager
-def tool(reader, name):
-    reader.click(f"[data-tool={name}]")
-    dialog = reader.page.locator("dialog").first
-    dialog.wait_for()
-    try:
-        yield dialog
-    finally:
-        dialog.get_by_role("button", name="Close").click()
-        expect(reader.page.locator("dialog")).to_have_count(0)
-
-
-def link_in(dialog):
-    return dialog.locator("[data-field=link]").input_value()
-
-
-def saved(dialog, kind):
-    with dialog.page.expect_download() as download:
-        dialog.locator(f"[data-save={kind}]").click()
-    return download.value.path().read_bytes()
-
-
-def rows_of(content):
-    assert content.startswith(b"\xef\xbb\xbf")
-    return list(csv.reader(io.StringIO(content.decode("utf-8-sig"), newline="")))
-
-
-def words_of(svg):
-    texts = ElementTree.fromstring(svg).findall(".//{*}text")
-    return "".join("".join(word for text in texts for word in text.itertext()).split())
-
-
-@contextmanager
 def stranger(reader, link, **options):
     """Somebody else, with nothing stored, opens a link to the reader's server."""
     other = object.__new__(type(reader))
@@ -103,15 +66,6 @@ def stranger(reader, link, **options):
         other.page.goto(link)
         other.settle()
         yield other
-
-
-def follow(reader, link):
-    """Go to another page without a reload, so that Python keeps running."""
-    if reader.page.url == "about:blank":
-        reader.open("")
-    reader.page.evaluate(FOLLOW, link)
-    expect(reader.figure).to_have_attribute("data-instrument", urlsplit(link).path.split("/")[-2])
-    reader.settle()
 
 
 def passed_on(reader):
@@ -136,9 +90,20 @@ def assert_accessible(page):
     assert page.locator("dialog").last.evaluate("(box) => box.scrollWidth <= box.clientWidth")
 
 
+def assert_tables_to_read_and_to_save(reader):
+    with tool(reader, "data") as dialog:
+        expect(dialog).not_to_contain_text("Fetching")
+        captions = dialog.locator("caption").all_text_contents()
+        assert captions
+        rows = rows_of(saved(dialog, "csv"))
+    assert rows[1] == ["Sentence", reader.figure.locator(".readout").text_content()]
+    assert [rows[i + 1][0].removeprefix("'") for i, row in enumerate(rows) if not row] == captions
+
+
 @pytest.mark.parametrize("name", names())
-def test_a_link_gives_a_stranger_the_same_figure_and_the_same_picture(regular, name):
-    regular.open(f"instruments/{name}/")
+def test_an_instrument_has_tables_and_its_link_gives_a_stranger_the_same_picture(regular, name):
+    follow(regular, f"{regular.root}instruments/{name}/")
+    assert_tables_to_read_and_to_save(regular)
     start = regular.figure.locator(".drawing").inner_html()
     regular.click("[data-preset] >> nth=-1")
     change_views(regular)
@@ -157,25 +122,12 @@ def test_a_link_gives_a_stranger_the_same_figure_and_the_same_picture(regular, n
     assert "data:font/woff2" in markup
 
 
-@pytest.mark.parametrize("name", names())
-def test_every_instrument_has_tables_to_read_and_to_save(regular, name):
-    regular.open(f"instruments/{name}/")
-    with tool(regular, "data") as dialog:
-        expect(dialog).not_to_contain_text("Fetching")
-        captions = dialog.locator("caption").all_text_contents()
-        assert captions
-        rows = rows_of(saved(dialog, "csv"))
-    assert rows[1] == ["Sentence", regular.figure.locator(".readout").text_content()]
-    assert [rows[i + 1][0].removeprefix("'") for i, row in enumerate(rows) if not row] == captions
-
-
 def test_live_figures_travel_too_with_the_readers_text_only_in_the_fragment(regular):
     states = {
         "next-token": {"text": "Seven owls sat", "temperature": 1.5, "seed": 7},
         "residual-cut": {"text": "Seven owls sat", "cut": "1,4"},
         "attention-matrix": {"text": AWKWARD, "layer": 2, "head": 1},
     }
-    regular.open("")
     with stranger(regular, regular.root) as other:
         for name, settings in states.items():
             follow(regular, f"{regular.root}instruments/{name}/#{urlencode({'model': 'pocket', **settings})}")

@@ -3,12 +3,17 @@
 import { openDialog } from "../dialog.js";
 import { one } from "../dom.js";
 import { listenForSaves } from "./files.js";
-import { factList, snapshot } from "./snapshot.js";
+import { coverOf, factList, snapshot } from "./snapshot.js";
 import { readOnPress } from "./speech.js";
 import { drawTable } from "./table.js";
 import { BEHIND, warn } from "./warnings.js";
 
 const EDITED = "You have edited this figure’s code. This sentence and these numbers come from your version.";
+
+const GUESS = `<div class="data">
+  <p>This figure is covered, and its numbers would give the answer away.</p>
+  <div class="field"><button type="button" class="main">I have guessed. Show me!</button></div>
+</div>`;
 
 const MARKUP = `<div class="data">
   <p class="sentence"></p>
@@ -31,9 +36,8 @@ async function showTables(part, wanted) {
   }
 }
 
-/** @param {import("../tools.js").Place} place */
-export async function open({ figure }) {
-  if (!figure) return;
+/** @param {import("../figure.js").Figure} figure */
+async function showData(figure) {
   const shot = snapshot(figure);
   const dialog = openDialog(`Data: ${shot.title}`, MARKUP);
   const status = one(dialog, "[role=status]");
@@ -46,4 +50,17 @@ export async function open({ figure }) {
   readOnPress(one(dialog, "[data-speak]"), status, shot.sentence, closed.signal);
   listenForSaves(dialog, status, shot);
   await showTables(one(dialog, ".tables"), shot.tables);
+}
+
+/** @param {import("../tools.js").Place} place */
+export async function open({ figure }) {
+  if (!figure) return;
+  const cover = coverOf(figure);
+  if (!cover) return showData(figure);
+  const dialog = openDialog("Guess first", GUESS);
+  one(dialog, ".main").onclick = () => {
+    dialog.close();
+    cover.click();
+    showData(figure);
+  };
 }

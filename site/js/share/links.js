@@ -5,9 +5,9 @@ import { ASSETS } from "../downloads.js";
 /** @typedef {import("./snapshot.js").Snapshot} Snapshot */
 
 /** The figure on the page where it stands. @param {Snapshot} shot */
-export function linkTo({ id, fragment }, light = false) {
+export function linkTo({ id, fragment, covered }, light = false) {
   const address = `${location.origin}${location.pathname}${light ? "?light" : ""}`;
-  return `${address}#${id && `figure=${id}&`}${fragment}`;
+  return `${address}#${id && `figure=${id}&`}${fragment}${covered ? "&covered=true" : ""}`;
 }
 
 /** The figure with no page round it. @param {Snapshot} shot @param {boolean} light */

@@ -46,8 +46,13 @@ const MARKUP = `<div class="share">
 </div>`;
 
 /** @param {Snapshot} shot */
-const warningsFor = ({ behind, edited, files }) => [
+const warningsFor = ({ behind, hidden, covered, edited, files }) => [
   behind && BEHIND,
+  covered &&
+    "This figure is still covered, and the link keeps it so. Files and the embedded figure show the outcome.",
+  hidden &&
+    !covered &&
+    "The outcome is hidden here, but the link, files and the embedded figure all show it.",
   edited &&
     "You have edited this figure’s code. Links never carry code, so the link opens the original. To save a picture, go back to the original code.",
   ...files.map(

@@ -41,6 +41,11 @@ function factsOf({ element, controls, drawn, views }) {
   return /** @type {[string, string][]} */ (facts);
 }
 
+/** The button that would show an outcome which is hidden, on a slide or in the page.
+ * @param {import("../figure.js").Figure} figure @returns {HTMLElement | null} */
+export const coverOf = ({ element }) =>
+  element.querySelector(element.closest(".covered") ? ".curtain button" : ".cover");
+
 /** @param {import("../figure.js").Figure} figure */
 export function snapshot(figure) {
   const { element, controls, drawn } = figure;
@@ -61,7 +66,10 @@ export function snapshot(figure) {
       .filter((name) => isOwn(drawn[name]) && !controls.idle(drawn).includes(name))
       .map((name) => one(element, `.media:has([name="${name}"])`).dataset.media),
     /** Whether the controls say something that has not been drawn. */
-    behind: figure.names.some((name) => figure.state[name] !== drawn[name]),
+    behind: !figure.says(drawn) || element.hasAttribute("data-composing"),
+    /** Whether the outcome is hidden here, and whether a link can keep it so. */
+    hidden: Boolean(coverOf(figure)),
+    covered: figure.covered,
     edited: element.hasAttribute("data-edited"),
     copy,
     tables,
