@@ -78,10 +78,15 @@ def _book(output: Output, large: Iterable[Download]) -> dict[str, bytes]:
     return {name.removesuffix("index.html"): output.read(name) for name in sorted(names)}
 
 
+def _checksum(name: str, file: bytes) -> str | int:
+    """A host may pack a download afresh, so that is known by its content."""
+    return Download.of(name, file).crc if name.endswith(".bin") else hashlib.sha256(file).hexdigest()[:16]
+
+
 def add_edition(output: Output, python: list[Download], models: dict[str, list[Download]]) -> None:
     """List every file so far in a manifest, which `edition.json` points to."""
     files = _book(output, [*python, *(download for model in models.values() for download in model)])
-    book = {name: (len(file), hashlib.sha256(file).hexdigest()[:16]) for name, file in files.items()}
+    book = {name: (len(file), _checksum(name, file)) for name, file in files.items()}
     manifest = json.dumps({"book": book, "python": python, "models": models})
     download = output.add_download("edition", compress(manifest.encode()))
     output.pages["service-worker.js"] = _service_worker()

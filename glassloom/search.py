@@ -4,6 +4,7 @@ import html
 import json
 import re
 
+from .downloads import compress
 from .output import Output
 
 # Drawings, controls, formulas and the like. A figure is found by its caption.
@@ -46,4 +47,6 @@ def add_search(output: Output) -> None:
         if address != "instruments/" and not address.endswith(("/key/", "/worksheet/"))
         for section in sections(address, page.decode())
     ]
-    output.pages["search.json"] = json.dumps(found, ensure_ascii=False, separators=(",", ":")).encode()
+    text = json.dumps(found, ensure_ascii=False, separators=(",", ":")).encode()
+    # The pages cannot name a file that is made from them, so `search.json` does.
+    output.pages["search.json"] = json.dumps(output.add_download("search", compress(text))).encode()

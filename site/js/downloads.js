@@ -1,6 +1,6 @@
 // Fetches the files that glassloom/downloads.py wrote, checks them, and keeps the large ones.
 
-import { delMany, get, keys, set } from "idb-keyval";
+import { del, delMany, get, keys, set } from "idb-keyval";
 import { FailedDownload, fetchChecked, storeFor, unpack, unpackData, WISHES } from "./files.js";
 import { hasAsset, published } from "./offline/edition.js";
 import { listenForEditions, offerReload } from "./offline/notice.js";
@@ -74,11 +74,13 @@ export async function fetchData(download) {
 export async function fetchKept(download, signal, onBytes) {
   const [file, size] = download;
   const check = (/** @type {Blob} */ packed) => unpack(download, packed);
-  const kept = await ifStorage(async () => get(file, store).then((bytes) => check(new Blob([bytes]))));
+  const stored = await ifStorage(() => get(file, store));
+  const kept = stored && (await check(new Blob([stored])).catch(() => undefined));
   if (kept) {
     onBytes(size);
     return kept;
   }
+  if (stored) await ifStorage(() => del(file, store)); // or a damaged copy would go on counting as saved
   const fetching = fetchChecked(new URL(file, ASSETS), { signal, cache: "no-store" }, check, onBytes);
   const { body, content } = await fetching.catch((error) => explain(download, error));
   await ifStorage(async () => set(file, await body.arrayBuffer(), store));

@@ -4,6 +4,7 @@ import { all } from "./dom.js";
 import { applyTheme } from "./theme.js";
 
 applyTheme();
+document.documentElement.toggleAttribute("data-scripted", true);
 document.documentElement.toggleAttribute("data-embed", new URLSearchParams(location.search).has("embed"));
 
 // A font that came too late for the first page can be used from the next, where it moves nothing.
@@ -19,7 +20,7 @@ function freeze(reason) {
   for (const cover of all(document, ".cover")) cover.remove();
   for (const control of all(document, "[data-tool], figure :is(button, input, select, textarea)"))
     control.toggleAttribute("disabled", true);
-  for (const notes of all(document, "figure .notes")) notes.textContent = reason;
+  for (const notes of all(document, "figure .notes, .shelf [role=alert]")) notes.textContent = reason;
 }
 
 let failed = "";
@@ -30,9 +31,10 @@ function noteFailure({ target }) {
 addEventListener("error", noteFailure, { capture: true });
 
 addEventListener("DOMContentLoaded", () => {
+  document.querySelector(".unscripted")?.remove();
   if (location.protocol === "file:") {
     freeze(
-      "To change this figure, open the book through a web server. In its folder, run: python3 -m http.server",
+      "To change figures or save the book, open it through a web server. In its folder, run: python3 -m http.server",
     );
     for (const link of /** @type {HTMLAnchorElement[]} */ (all(document, "a[href]"))) {
       if (link.protocol === "file:" && link.pathname.endsWith("/")) link.pathname += "index.html";

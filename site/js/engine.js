@@ -10,6 +10,7 @@ import { Python } from "./python.js";
 const PATIENCE = 4000;
 /** How long a download goes on with nobody waiting. The next keystroke will want it again. */
 const GRACE = 2000;
+const CAN_RUN = typeof WebAssembly === "object";
 const RESTART = new Problem("Python was restarted.", true);
 const EVICTED = new Problem("This was paused, to leave enough memory for another figure.", true);
 const STOPPED = new Problem("Stopped.", true);
@@ -23,9 +24,9 @@ const agreed = new Set();
 
 /** @param {boolean} confined */
 function python(confined) {
-  if (typeof WebAssembly !== "object") {
+  if (!CAN_RUN) {
     throw new Problem(
-      "This browser has WebAssembly turned off, and the model needs it. The presets still work.",
+      "This browser has WebAssembly turned off, and the model needs it. Turn it on, or use another browser. The presets still work.",
     );
   }
   const last = running.get(confined);
@@ -57,7 +58,7 @@ export async function cost(model) {
   const bytes = [...absent(SITE.runtime.files), ...weights].reduce((sum, [, size]) => sum + size, 0);
   const saving = /** @type {any} */ (navigator).connection?.saveData || (await isLight());
   const large = isLarge(model) && weights.length > 0;
-  return { bytes, ask: !agreed.has(model) && (large || (saving && bytes > 1e6)) };
+  return { bytes, ask: CAN_RUN && !agreed.has(model) && (large || (saving && bytes > 1e6)) };
 }
 
 /** The small model's weights come in while Python starts. @param {Python} current @param {string} model */

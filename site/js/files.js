@@ -17,11 +17,19 @@ export class FailedDownload extends Problem {
   }
 }
 
-/** Unpacking makes gzip test its checksum, which must be the one the build saw.
+/** A host that labels a .bin file as gzip makes the browser unpack it. Packing it again gives its checksum.
+ * @param {Blob} body */
+async function asPacked(body) {
+  const [first, second] = new Uint8Array(await body.slice(0, 2).arrayBuffer());
+  if (first === 0x1f && second === 0x8b) return body;
+  return new Response(body.stream().pipeThrough(new CompressionStream("gzip"))).blob();
+}
+
+/** Unpacking makes gzip test the checksum of the content, which must be the one the build saw.
  * @param {Download} download @param {Blob} packed */
-export async function unpack([file, size, crc], packed) {
+export async function unpack([file, , crc], packed) {
   const ending = new DataView(await packed.slice(-8).arrayBuffer());
-  if (packed.size !== size || ending.getUint32(0, true) !== crc) throw new Error(`${file} is damaged`);
+  if (ending.getUint32(0, true) !== crc) throw new Error(`${file} is damaged`);
   return new Response(packed.stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
 }
 
@@ -44,7 +52,8 @@ export async function fetchChecked(address, options, check, onBytes = () => {}) 
       onBytes(read.value.length);
     }
     cause = "It arrived damaged, or a filter replaced it";
-    const body = new Blob(chunks, { type: response.headers.get("Content-Type") ?? "" });
+    const arrived = new Blob(chunks, { type: response.headers.get("Content-Type") ?? "" });
+    const body = address.pathname.endsWith(".bin") ? await asPacked(arrived) : arrived;
     return { body, content: await check(body) };
   } catch {
     options.signal?.throwIfAborted();

@@ -107,7 +107,9 @@ function start() {
     const versions = [document, visit.to.document].map(
       (page) => page?.getElementById("page")?.dataset.version,
     );
-    if (versions[0] !== versions[1]) location.reload();
+    if (versions[0] === versions[1]) return undefined;
+    location.reload();
+    return new Promise(() => {}); // which holds the swap back until the reload comes
   });
   swup.hooks.on("page:view", (visit) => {
     one(document, "main").focus({ preventScroll: true });

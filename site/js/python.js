@@ -14,9 +14,10 @@ class Shipment {
   /** @template T @param {Download} download @param {(content: ArrayBuffer) => T} use */
   fetch(download, use) {
     const count = { size: download[1], done: 0 };
+    const onBytes = (/** @type {number} */ bytes) => (count.done = Math.min(count.size, count.done + bytes));
     this.files.set(download[0], count);
     const work = Promise.resolve(this.lanes.shift())
-      .then(() => fetchKept(download, this.stopper.signal, (bytes) => (count.done += bytes)))
+      .then(() => fetchKept(download, this.stopper.signal, onBytes))
       .then(use);
     this.lanes.push(work.catch(() => {}));
     return work;

@@ -12,9 +12,11 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 from glassloom.server import Handler
+from instruments.kit.edition import original_source
 
 PATIENCE = 180_000
 expect.set_options(timeout=30_000)
@@ -61,11 +63,13 @@ class Unreliable(Handler):
         uncached = keyword == "Cache-Control" and self.server.uncached
         super().send_header(keyword, "no-store" if uncached else value)
 
-    def answer(self, status, content, length=None):
+    def answer(self, status, content, length=None, headers=None):
         self.send_response(status)
+        for keyword, value in (headers or {}).items():
+            self.send_header(keyword, value)
+        self.send_header("Connection", "close")
         self.send_header("Content-Length", str(length or len(content)))
         self.end_headers()
-        self.close_connection = True
         return content
 
 
@@ -116,6 +120,40 @@ class Reader:
 
     def says(self, selector=".readout"):
         return self.figure.locator(selector).inner_text()
+
+    def show_code(self):
+        self.figure.get_by_role("button", name="Show the code").click()
+        expect(self.figure.locator(".cm-content")).to_be_visible()
+
+    def write_code(self, file, old, new):
+        """Type a file in again with one change, and return the number of that line."""
+        source = original_source(file)
+        assert old in source
+        self.figure.locator(".cm-content").focus()
+        self.page.keyboard.press("Control+a")
+        self.page.keyboard.insert_text(source.replace(old, new, 1))
+        return source[: source.index(old)].count("\n") + 1
+
+    def run_code(self):
+        self.figure.locator(".cm-content").press("Control+Enter")
+        self.settle()
+
+    def run_in_core(self, code):
+        """Run some lines at the top of attention-matrix's core."""
+        start = "    tokens = model.tokenize(text)\n"
+        lines = "".join(f"    {line}\n" for line in code.split("\n"))
+        line = self.write_code("attention_matrix.py", start, lines + start)
+        self.run_code()
+        return line
+
+    def passes_axe(self):
+        """In both themes, at WCAG 2.2 AA."""
+        rules = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
+        for theme in "dark", "light":
+            self.page.emulate_media(color_scheme=theme, reduced_motion="reduce")
+            self.settle()
+            found = Axe().run(self.page, options=rules | {"resultTypes": ["violations"]})
+            assert not found.violations_count, f"{theme}: {found.generate_report()}"
 
     def fetched(self, pattern=""):
         return [(name, size) for name, size in self.server.sent if re.match(pattern, name)]

@@ -22,33 +22,6 @@ def press(reader, name):
     reader.settle()
 
 
-def show_code(reader):
-    reader.figure.get_by_role("button", name="Show the code").click()
-    expect(reader.figure.locator(".cm-content")).to_be_visible()
-
-
-def write(reader, file, old, new):
-    """Type a file in again with one change, and return the number of that line."""
-    source = original_source(file)
-    assert old in source
-    reader.figure.locator(".cm-content").focus()
-    reader.page.keyboard.press("Control+a")
-    reader.page.keyboard.insert_text(source.replace(old, new, 1))
-    return source[: source.index(old)].count("\n") + 1
-
-
-def run(reader):
-    reader.figure.locator(".cm-content").press("Control+Enter")
-    reader.settle()
-
-
-def run_in_core(reader, code):
-    """Run some lines at the top of the core."""
-    line = write(reader, OWN, START, "".join(f"    {line}\n" for line in code.split("\n")) + START)
-    run(reader)
-    return line
-
-
 def is_edited(figure):
     return figure.get_attribute("data-edited") is not None
 
@@ -57,21 +30,21 @@ def is_edited(figure):
 def coder(regular):
     """Keeps one figure open, and so one confined Python, for the tests that only try code in it."""
     regular.open(MATRIX, **ON_POCKET)
-    show_code(regular)
+    regular.show_code()
     return regular
 
 
 def test_an_error_points_at_the_readers_line(coder):
-    line = run_in_core(coder, "print('<b>so far</b>', layer)\nlayr + 1") + 1
+    line = coder.run_in_core("print('<b>so far</b>', layer)\nlayr + 1") + 1
     assert coder.says("[role=alert]").startswith(f"Line {line} of {OWN}: ")
     assert "layr" in coder.says("[role=alert]")
     assert coder.says(".cm-lintRange-error") == "layr + 1"
     assert coder.says("[role=log]").strip() == "<b>so far</b> 2"
 
-    line = run_in_core(coder, "if layer")
+    line = coder.run_in_core("if layer")
     assert coder.says("[role=alert]").startswith(f"Line {line} of {OWN}: Python cannot read")
 
-    run_in_core(coder, "for n in range(20_000): print(np.random.default_rng().random())")
+    coder.run_in_core("for n in range(20_000): print(np.random.default_rng().random())")
     assert coder.says("[role=alert]") == ""
     assert coder.figure.locator(".cm-lintRange-error").count() == 0
     assert coder.says("[role=log]").endswith("The rest is left out.")
@@ -104,7 +77,7 @@ def test_edited_code_has_no_way_out_of_its_worker(coder):
             "js.Function.new('return 1')",
         ]
         tries = [f"try: {attempt}; print('open')\nexcept Exception: print('shut')" for attempt in attempts]
-        run_in_core(coder, "\n".join(["import js", "print(js.Math.max(1, 2))", *tries]))
+        coder.run_in_core("\n".join(["import js", "print(js.Math.max(1, 2))", *tries]))
         assert coder.says("[role=log]").split() == ["2"] + ["shut"] * len(attempts)
 
         hostile = (
@@ -117,8 +90,8 @@ def test_edited_code_has_no_way_out_of_its_worker(coder):
             '<div class="sheet" style="position: fixed; inset: 0; z-index: 9999; background: red"></div>'
         )
         drawn = "return Figure("
-        write(coder, OWN, drawn, f"{drawn}Markup({hostile!r}), [Markup({hostile!r})]) or Figure(")
-        run(coder)
+        coder.write_code(OWN, drawn, f"{drawn}Markup({hostile!r}), [Markup({hostile!r})]) or Figure(")
+        coder.run_code()
         other.shutdown()
     assert heard == []
     # Chromium remarks on handlers and styles even in the inert document where they are taken out.
@@ -141,31 +114,40 @@ def test_a_forged_answer_cannot_start_a_download(coder):
         "from instruments.model.weights import MissingFilesError\nraise MissingFilesError('gpt2', ['ends'])"
     )
     before = len(coder.fetched())
-    run_in_core(coder, forged)
+    coder.run_in_core(forged)
     assert "not part of this figure’s model" in coder.says("[role=alert]")
     assert len(coder.fetched()) == before
 
 
 def test_an_endless_loop_is_stopped_and_the_next_run_works(coder):
-    write(coder, OWN, START, "    print('going')\n    while True: pass\n" + START)
+    coder.write_code(OWN, START, "    print('going')\n    while True: pass\n" + START)
     coder.figure.locator(".cm-content").press("Control+Enter")
     expect(coder.figure.get_by_role("log")).to_have_text("going")
     press(coder, "Stop")
     assert coder.says("[role=alert]") == "Stopped."
-    run_in_core(coder, "head = 0")
+    coder.run_in_core("head = 0")
     assert "head 0" in coder.says()
+
+
+def test_code_that_uses_up_the_memory_gives_it_back_and_the_next_run_works(coder):
+    coder.run_in_core("hoard = [np.empty(50_000_000) for _ in range(99)]")
+    assert "more memory than the device has" in coder.says("[role=alert]")
+    greedy = coder.workers[-1]
+    coder.run_in_core("head = 1")
+    assert "head 1" in coder.says()
+    assert greedy not in coder.page.workers
 
 
 def test_a_draft_survives_a_reload_and_waits_to_be_run(reader):
     reader.page.set_viewport_size({"width": 360, "height": 740})
     reader.open(MATRIX)
     assert not reader.fetched("sources|code")
-    show_code(reader)
+    reader.show_code()
     assert reader.says(".cm-activeLine").startswith("def attention_matrix")
     press(reader, "The mask")
     assert "np.tri" in reader.says(".cm-activeLine")
     expect(reader.figure.locator(".cm-activeLine")).to_be_in_viewport()
-    write(reader, BLOCK, "import numpy as np", "import numpy as np  # mine")
+    reader.write_code(BLOCK, "import numpy as np", "import numpy as np  # mine")
     reader.page.keyboard.press("Tab")
     expect(reader.figure.get_by_role("button", name="Run")).to_be_focused()
     assert reader.figure.evaluate("figure => figure.scrollWidth <= figure.clientWidth")
@@ -182,7 +164,7 @@ def test_a_draft_survives_a_reload_and_waits_to_be_run(reader):
         "([key, draft]) => localStorage.setItem(key, draft)", [key, json.dumps(from_older_book)]
     )
     reader.page.reload()
-    show_code(reader)
+    reader.show_code()
     assert reader.says(".cm-activeLine") == "import numpy as np  # mine"
     assert "has changed since you began" in reader.says(".workbench [role=status]")
     assert not is_edited(reader.figure)
@@ -200,8 +182,8 @@ def test_the_editor_works_where_storage_is_denied(reader):
         "Object.defineProperty(window, 'localStorage', {get() { throw Error('no') }})"
     )
     reader.open(MATRIX)
-    show_code(reader)
-    write(reader, OWN, START, START + "    pass\n")
+    reader.show_code()
+    reader.write_code(OWN, START, START + "    pass\n")
     assert "will not keep it" in reader.says(".workbench [role=status]")
 
 
@@ -213,11 +195,11 @@ def test_a_challenge_changes_its_own_figure_and_no_other(reader):
     reader.settle()
     original = boat.locator(".drawing").text_content()
 
-    write(reader, BLOCK, " / math.sqrt(size)", " / size")
-    run(reader)
+    reader.write_code(BLOCK, " / math.sqrt(size)", " / size")
+    reader.run_code()
     assert reader.says(".workbench [role=status]").startswith("Not yet")
-    write(reader, BLOCK, " / math.sqrt(size)", " * 1.0")  # not the words of the solution
-    run(reader)
+    reader.write_code(BLOCK, " / math.sqrt(size)", " * 1.0")  # not the words of the solution
+    reader.run_code()
     assert reader.says(".workbench [role=status]").startswith("Solved")
     expect(reader.page.locator(".challenge .outcome").first).to_have_text("✓ Solved")
     assert is_edited(boat)
@@ -259,10 +241,10 @@ def test_only_one_python_holds_a_large_model(reader):
     reader.type("words of my own")
     reader.click("[data-do=accept]")
     assert reader.workers[0].evaluate("'caches' in self")
-    show_code(reader)
-    write(
-        reader, "causal_mask.py", START, START + "    import js; print(model.name, hasattr(js, 'caches'))\n"
+    reader.show_code()
+    reader.write_code(
+        "causal_mask.py", START, START + "    import js; print(model.name, hasattr(js, 'caches'))\n"
     )
-    run(reader)
+    reader.run_code()
     assert (reader.says("[role=log]").strip(), reader.says("[role=alert]")) == ("gpt2 False", "")
     assert reader.page.workers == reader.workers[1:]

@@ -137,6 +137,81 @@ def test_with_the_server_stopped_the_whole_book_works(saver):
     assert saver.says("[role=alert]").startswith("GPT-2 is not saved on this device")
 
 
+def leave_dialog(reader):
+    reader.passes_axe()
+    reader.page.locator("dialog").last.get_by_role("button", name="Close").click()
+
+
+def test_with_the_server_stopped_every_tool_works_and_passes_axe(saver):
+    save(saver)
+    saver.stop_server()
+    page, dialog = saver.page, saver.page.locator("dialog")
+    run_own_text(saver)
+
+    saver.click("[data-tool=data]")
+    expect(dialog.locator("table").first).to_contain_text("night")
+    leave_dialog(saver)
+
+    saver.click("[data-tool=share]")
+    expect(dialog.get_by_label("Link", exact=True)).to_have_value(re.compile("Owls"))
+    for kind, sign in ("png", b"PNG"), ("svg", b"night"), ("csv", b"night"):
+        with page.expect_download() as saved:
+            dialog.locator(f"[data-save={kind}]").click()
+        assert sign in saved.value.path().read_bytes()
+    dialog.get_by_role("button", name="Show it large").click()
+    leave_dialog(saver)
+    leave_dialog(saver)
+
+    saver.show_code()
+    saver.run_in_core("print('mine')\nlayr")
+    assert "layr" in saver.says("[role=alert]")
+    saver.passes_axe()
+    saver.run_in_core("head = 3")
+    assert "head 3" in saver.says()
+    saver.passes_axe()
+
+    page.click("[data-tool=search]")
+    page.get_by_role("searchbox").fill("staircase cells")
+    expect(dialog.locator("li a").first).to_be_visible()
+    saver.passes_axe()
+    page.keyboard.press("Enter")
+    expect(page.locator("h1")).to_have_text("No peeking")
+
+    page.click("[data-tool=present]")
+    expect(page.locator(".slide")).to_be_visible()
+    page.click("[data-run=menu]")
+    saver.passes_axe()
+    dialog.get_by_role("button", name="Figure:").first.click()
+    expect(page.locator(".slide figure")).to_be_visible()
+    saver.passes_axe()
+    page.keyboard.press("c")
+    saver.figure = page.locator(".slide figure")
+    saver.input("model").select_option("pocket")
+    saver.type(TEXT)
+    assert (saver.says("[role=alert]"), saver.figure.get_attribute("data-source")) == ("", "live")
+    saver.passes_axe()
+
+
+def test_a_host_may_label_downloads_as_gzip_or_pack_them_afresh(saver):
+    def labelled(pack):
+        return lambda server, content: server.answer(200, pack(content), headers={"Content-Encoding": "gzip"})
+
+    saver.server.faults = {
+        "block-0.": labelled(lambda content: gzip.compress(content, 1)),
+        "block-1.": lambda server, content: server.answer(200, gzip.compress(gzip.decompress(content), 1)),
+        "block-2.": labelled(lambda content: gzip.compress(gzip.decompress(content)[::-1], 1)),
+        ".bin": labelled(lambda content: content),
+    }
+    saver.open("instruments/residual-cut/", model="pocket", text=TEXT)
+    assert "A download failed (block-2." in saver.says("[role=alert]")
+    del saver.server.faults["block-2."]
+    saver.click("[data-do=retry]")
+    assert saver.figure.get_attribute("data-source") == "live"
+    save(saver)
+    saver.stop_server()
+    run_own_text(saver)
+
+
 def test_the_manifest_lists_every_file_once(site):
     listed = manifest(site)
     large = {
@@ -263,6 +338,16 @@ def test_an_old_tab_is_told_to_reload_and_keeps_its_settings(saver):
         saver.page.locator(".edition").get_by_role("button", name="Reload").click()
     expect(saver.figure).to_have_attribute("data-source", "live", timeout=120_000)
     assert saver.input("text").input_value() == TEXT
+
+
+def test_an_old_tab_never_shows_a_new_page_with_its_old_scripts(saver):
+    saver.open("glossary/")
+    deploy(saver.folder, "Second edition", "instruments.*.bin")
+    saver.page.evaluate("() => addEventListener('swup:content:replace', () => (sessionStorage.mixed = true))")
+    with saver.page.expect_event("load"):
+        saver.page.click(".brand")
+    assert heading(saver) == "Second edition"
+    assert saver.page.evaluate("() => sessionStorage.mixed") is None
 
 
 def test_full_storage_is_explained_and_figures_still_run(saver):

@@ -1,5 +1,6 @@
 """Search across the book."""
 
+import gzip
 import re
 
 import pytest
@@ -42,3 +43,16 @@ def test_a_search_stays_on_the_device_and_may_find_nothing(regular):
     expect(search(regular, "<zqxjzq>")).to_have_count(0)
     expect(regular.page.locator("dialog")).to_contain_text("Nothing found")
     assert not any("zqxjzq" in address for address in regular.requests)
+
+
+def test_a_damaged_text_is_refused_and_the_next_search_fetches_it_again(reader):
+    reader.server.faults["assets/search."] = lambda server, content: server.answer(
+        200,
+        content if server.path.endswith(".js") else gzip.compress(b"[]"),
+        headers={"Content-Type": "text/javascript", "Cache-Control": "max-age=3600"},
+    )
+    reader.open("glossary/")
+    reader.page.click("[data-tool=search]")
+    expect(reader.page.locator("dialog")).to_contain_text("did not load")
+    reader.server.faults.clear()
+    expect(search(reader, "softmax").first).to_be_visible()

@@ -53,6 +53,7 @@ export class Runner {
     if (answer.fault) {
       const fault = vetFault(answer.fault);
       listener.failed(fault);
+      if (/memory/i.test(fault.error)) release(figure); // a worker gives its memory back only by ending
       throw new Problem(fault.words);
     }
     const shown = vetShown(answer, figure, question.settings);

@@ -11,7 +11,7 @@ const PANEL = `
   <div role="group" aria-label="Go to"></div>
   <select aria-label="Go to a function"></select>
 </div>
-<div class="sheet"></div>
+<div class="editor"></div>
 <div class="actions">
   <button type="button" class="main" data-code="run" aria-keyshortcuts="Control+Enter">Run <kbd>Ctrl+Enter</kbd></button>
   <button type="button" data-code="stop" disabled>Stop</button>
@@ -48,7 +48,7 @@ export class Workbench {
     one(figure.element, ".stage").before(this.panel);
     this.menu = /** @type {HTMLSelectElement} */ (one(this.panel, "select"));
     this.editor = new Editor(
-      one(this.panel, ".sheet"),
+      one(this.panel, ".editor"),
       (file) => this.text(file),
       (file, text) => this.changed(file, text),
       () => this.run(),
@@ -106,7 +106,7 @@ export class Workbench {
     // The figure would take these for a change of its settings, and the page for its own shortcuts.
     for (const type of ["input", "compositionstart", "compositionend"])
       panel.addEventListener(type, (event) => event.stopPropagation());
-    one(panel, ".sheet").addEventListener("keydown", (event) => event.stopPropagation());
+    one(panel, ".editor").addEventListener("keydown", (event) => event.stopPropagation());
     for (const action of /** @type {const} */ (["run", "stop", "reset", "restore", "close"]))
       this.button(action).onclick = () => this[action]();
     /** @param {Event} event */
@@ -239,7 +239,7 @@ export class Workbench {
   /** Scroll the top of the drawing into sight, as far as the editor can stay in sight too. */
   makeRoom() {
     const hidden = this.figure.display.drawing.getBoundingClientRect().top + ROOM - innerHeight;
-    const spare = one(this.panel, ".sheet").getBoundingClientRect().top - 8;
+    const spare = one(this.panel, ".editor").getBoundingClientRect().top - 8;
     scrollBy({ top: Math.max(0, Math.min(hidden, spare)) });
   }
 

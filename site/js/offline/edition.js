@@ -3,7 +3,8 @@
 import { fetchChecked, unpackData } from "../files.js";
 
 /** `book` has the size and checksum of each page and asset, by its address from the root.
- * @typedef {{id: string, book: Record<string, [size: number, sum: string]>, python: Download[],
+ * A .bin file has the CRC-32 of its content, and any other the start of its SHA-256.
+ * @typedef {{id: string, book: Record<string, [size: number, sum: string | number]>, python: Download[],
  *   models: Record<string, Download[]>}} Edition */
 
 /** @param {URL} root @param {Edition} [known] is not fetched again @param {AbortSignal} [signal]

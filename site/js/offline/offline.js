@@ -148,7 +148,7 @@ async function save() {
     const smallFirst = chosen.toSorted((a, b) => bytesOf(a) - bytesOf(b));
     drawProgress();
     await shelf.save(edition, smallFirst, signal, (bytes) => {
-      mine.done += bytes;
+      mine.done = Math.min(size, mine.done + bytes);
       drawProgress();
     });
     learnRedirect();

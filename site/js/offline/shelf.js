@@ -81,7 +81,8 @@ export class Shelf {
   items(edition, models) {
     const book = Object.entries(edition.book).map(([path, [size, sum]]) => {
       const key = this.keyOf(edition, path);
-      const check = (/** @type {Blob} */ body) => checkSum(body, sum);
+      const check = (/** @type {Blob} */ body) =>
+        typeof sum === "number" ? unpack([path, size, sum], body) : checkSum(body, sum);
       const keep = async (/** @type {Blob} */ body) =>
         (await caches.open(this.name)).put(key, new Response(body));
       return { key, address: new URL(key), size, check, keep };

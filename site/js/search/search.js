@@ -3,11 +3,10 @@
 import MiniSearch from "minisearch";
 import { openDialog } from "../dialog.js";
 import { all, hit, one } from "../dom.js";
-import { ASSETS } from "../downloads.js";
+import { fetchData, ROOT } from "../downloads.js";
 
 /** @typedef {{address: string, page: string, heading: string, text: string}} Section */
 
-const ROOT = new URL("..", ASSETS);
 const MOST = 20;
 /** How much a match counts, by where it is. A reader wants the meaning or the story before the rest. */
 const WEIGHTS = { "glossary/": 1.5, "chapters/": 1.3, "sources/": 0.5, "teaching/": 0.4 };
@@ -16,8 +15,9 @@ const WEIGHTS = { "glossary/": 1.5, "chapters/": 1.3, "sources/": 0.5, "teaching
 let book;
 
 async function load() {
+  const download = await (await fetch(new URL("search.json", ROOT), { cache: "no-cache" })).json();
   /** @type {Section[]} */
-  const sections = await (await fetch(new URL("search.json", ROOT))).json();
+  const sections = await fetchData(download);
   const weight = (/** @type {number} */ id) =>
     Object.entries(WEIGHTS).find(([start]) => sections[id].address.startsWith(start))?.[1] ?? 1;
   const index = new MiniSearch({
