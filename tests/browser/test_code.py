@@ -9,8 +9,6 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from instruments.kit.edition import original_source
-
 MATRIX, OWN = "instruments/attention-matrix/", "attention_matrix.py"
 BLOCK = "model/transformer.py"
 ON_POCKET = {"model": "pocket", "text": "the cat sat on the mat", "layer": 2, "head": 2}

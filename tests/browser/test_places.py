@@ -1,4 +1,4 @@
-"""Where the book runs: odd hosts, browsers with parts turned off, damaged files, and a tab that stays open."""
+"""Where the book runs: odd hosts, browsers with parts turned off, damaged files, and a long visit."""
 
 import os
 import threading
