@@ -16,7 +16,9 @@ async function settle(instrument) {
 /** @param {string} instrument @param {[name: string, value: string][]} inputs */
 async function step(instrument, inputs) {
   if (!part(`[data-instrument=${instrument}]`)) {
-    document.body.appendChild(Object.assign(document.createElement("a"), { href: `../${instrument}/` })).click();
+    document.body
+      .appendChild(Object.assign(document.createElement("a"), { href: `../${instrument}/` }))
+      .click();
   }
   await settle(instrument);
   for (const [name, value] of inputs) {

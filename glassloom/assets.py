@@ -8,6 +8,7 @@ from instruments.model import DESIGNS
 from .contents import models_of
 from .downloads import compress
 from .figures import SMALL_MODEL
+from .integrity import checksums, tool_scripts
 from .models import packed_folder
 from .models.reading_encoders import SAMPLES
 from .output import Output
@@ -16,6 +17,13 @@ from .rude_words import rude_words
 from .runtime import add_runtime
 from .scripts import bundle
 from .sources import add_sources
+
+
+def _worker() -> bytes:
+    """One module with Pyodide's scripts in it, so that the page can check it before it runs."""
+    scratch = Output()
+    [[name]] = bundle(scratch, ["js/worker.js"], split=True)
+    return scratch.read(f"assets/{name}")
 
 
 def add_assets(output: Output, instruments: list[str], chapters: list[str]) -> dict[str, Any]:
@@ -31,9 +39,9 @@ def add_assets(output: Output, instruments: list[str], chapters: list[str]) -> d
     }
     runtime = add_runtime(output, instruments)
     runtime["files"]["rude"] = output.add_download("words", compress(" ".join(sorted(rude_words())).encode()))
-    [worker], [early], [style] = bundle(output, ["js/worker.js", "js/early.js", "css/site.css"])
+    runtime["files"]["worker"] = output.add_download("worker", compress(_worker()))
+    [early], [style] = bundle(output, ["js/early.js", "css/site.css"])
     site = {
-        "worker": worker,
         "runtime": runtime,
         "models": models,
         "sources": add_sources(output, instruments),
@@ -52,6 +60,8 @@ def add_assets(output: Output, instruments: list[str], chapters: list[str]) -> d
         "sounds": sounds,
         "early": early,
         "scripts": scripts,
+        "checksums": checksums(output, scripts),
+        "tool_scripts": tool_scripts(output, scripts),
         "style": style,
         "fonts": fonts,
     }

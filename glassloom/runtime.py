@@ -103,10 +103,6 @@ def add_runtime(output: Output, instruments: list[str]) -> dict[str, Any]:
     folder = _compiled(sorted(filter(precompile.is_left_out, imported)))
     ours = _zip((name, file.read_bytes()) for name, file in python_files().items())
 
-    def script(name: str) -> str:  # as .js, since many servers do not know what .mjs is
-        content = (pyodide / f"{name}.mjs").read_bytes()
-        return output.add_asset(f"{name}.{digest(content)}.js", content)
-
     files = output.add_downloads(folder) | {"instruments": output.add_download("instruments", compress(ours))}
     lock = {"info": json.loads((pyodide / "pyodide-lock.json").read_bytes())["info"], "packages": {}}
-    return {"loader": script("pyodide"), "module": script("pyodide.asm"), "lock": lock, "files": files}
+    return {"lock": lock, "files": files}

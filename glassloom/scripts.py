@@ -43,6 +43,7 @@ def bundle(output: Output, entries: list[str], site: object = None, split: bool 
             *(str(DATA / "site" / entry) for entry in entries),
             *["--bundle", "--minify", f"--target={BROWSERS}"],
             *["--log-level=warning", "--log-override:css-syntax-error=error", "--abs-paths=log"],
+            *["--external:node:*", "--external:ws", "--log-override:direct-eval=silent"],  # for Pyodide
             *(f"--{kind}-names=[name].[hash]" for kind in ("entry", "asset", "chunk")),
             *(["--splitting", "--format=esm"] if split else []),
             *["--loader:.woff2=file", f"--define:SITE={json.dumps(site)}"],

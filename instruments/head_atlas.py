@@ -10,6 +10,7 @@ from instruments.kit.heads import head_grid, head_names, shrink
 from instruments.kit.jobs import Cells, Jobs, job_score, jobs
 from instruments.kit.markup import Attributes, Child, Markup, tag
 from instruments.kit.parameters import Head, LanguageModel, Layer, Text
+from instruments.kit.sentence import hints
 from instruments.kit.shapes import HALF, NARROW, dot, group, path, pixels, rect, svg, text, token_text
 from instruments.kit.square import weight_table
 from instruments.kit.tables import Table, percents, table
@@ -196,6 +197,7 @@ def draw(result: Atlas, job: int = 0) -> Figure:
             "Close up",
             close_up(result, chosen),
             key("key", "where this job should look") if outlined else None,
+            *hints(result.tokens),
         ),
     )
     panels = [

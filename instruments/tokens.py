@@ -11,7 +11,7 @@ from instruments.kit.charts import strip
 from instruments.kit.figure import Figure, both_widths, key, note, panel
 from instruments.kit.markup import Child, Markup, tag
 from instruments.kit.parameters import LanguageModel, Text, Whole, last_place
-from instruments.kit.sentence import lay_out, token_chip
+from instruments.kit.sentence import hints, lay_out, token_chip
 from instruments.kit.shapes import HALF, rect, svg, text, token_text
 from instruments.kit.tables import Table, rounded, table
 from instruments.kit.words import counted, label, say, signed, strong
@@ -148,13 +148,11 @@ def draw(result: Split) -> Figure:
         strong(str(token.id)),
         tag("bdi", label(nearest, space=True), class_="token") if twins else nearest,
     )
-    hints = [note(f"Under each token is its id: its place on a list of {result.vocabulary:,}.")]
+    notes = [note(f"Under each token is its id: its place on a list of {result.vocabulary:,}.")]
     scraps = any("\\x" in neighbour.token for neighbour in result.neighbours)
-    hints.append(note("Every text gets a start token. We do not count it."))
-    if any(token.piece for token in result.tokens):
-        hints.append(note("Raised numbers mark the pieces of a character that takes several tokens."))
+    notes += [note("Every text gets a start token. We do not count it."), *hints(result.tokens)]
     panels = [
-        panel("Tap a token", both_widths(lambda width: chips(result, width)), *hints, full=True),
+        panel("Tap a token", both_widths(lambda width: chips(result, width)), *notes, full=True),
         panel(
             "The tokens most like it",
             neighbours_picture(result),

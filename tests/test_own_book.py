@@ -65,6 +65,9 @@ def test_it_takes_from_ours_only_what_it_uses_and_needs_no_network(author, offli
         ("term:token", "term:tokn", "Did you mean “token”?"),
         ("term:token", "source:vaswani-2017", "Did you mean “vaswani-et-al-2017”?"),
         ("| my-idea", "| my-idae", "Did you mean “my-idea”?"),
+        ("guess.guesses", "guess.gueses", "Did you mean “guesses”?"),
+        ("[0].token", "[0].tokn", "Did you mean “token”?"),
+        ("| token }}", "| tokn }}", "Did you mean “token”?"),
     ],
 )
 def test_a_misspelt_name_leaves_the_last_site_alone(author, old, new, message):

@@ -39,8 +39,9 @@ class Document:
 
     @property
     def words(self) -> int:
-        """Outside "Go deeper". A computed value counts as one, and a link's address as none."""
-        main = [part for block in self.blocks if block.kind != "deeper" for part in block.walk()]
+        """Outside "Go deeper" and speaker notes. A computed value counts as one, and an address as none."""
+        read = [block for block in self.blocks if block.kind not in ("deeper", "speaker")]
+        main = [part for block in read for part in block.walk()]
         text = " ".join(part.text for part in [self.lede, *main] if part.kind == "prose")
         return len(re.sub(r"\{\{.*?\}\}|\]\(.*?\)", "x", text).split())
 

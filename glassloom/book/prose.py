@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, is_dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -32,7 +32,20 @@ MATH = r"(?<![\\\w$])\$(?=\S)([^$\n]+?)(?<=\S)\$(?!\w)"
 LINK = r'\[([^\[\]]+)\]\((set|figure|term|chapter|heading|page|instrument|source):((?:[^()"]|"[^"]*")*)\)'
 GAP = r"\[\[((?:\{\{.+?\}\}|[^\[\]])+)\]\]"
 
-EXPRESSIONS = SandboxedEnvironment(undefined=jinja2.StrictUndefined)
+
+class _Expressions(SandboxedEnvironment):
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        """A misspelt field of a result is answered with the nearest one."""
+        value = super().getattr(obj, attribute)
+        if isinstance(value, jinja2.Undefined):
+            record = obj() if isinstance(obj, Quoted) else obj
+            if is_dataclass(record):
+                hint = suggestion(attribute, [each.name for each in fields(record)])
+                raise BadInputError(f"{type(record).__name__} has no field {quoted(attribute)}. {hint}")
+        return value
+
+
+EXPRESSIONS = _Expressions(undefined=jinja2.StrictUndefined)
 EXPRESSIONS.filters |= {"percent": percent, "token": chip, "number": "{:,}".format}
 EXPRESSIONS.filters["points"] = lambda share: round(100 * float(share))
 
@@ -103,8 +116,10 @@ class Prose:
         except Exception as error:
             first = re.split(r"\W", expression.strip())[0]
             hint = f" {suggestion(first, list(names))}" if first.isidentifier() and first not in names else ""
+            if unknown := re.match(r"No filter named '(\w+)'", str(error)):
+                hint = f" {suggestion(unknown[1], list(EXPRESSIONS.filters))}"
             raise BadInputError(
-                f"{quoted(expression.strip())} cannot be worked out: {error}.{hint}"
+                f"{quoted(expression.strip())} cannot be worked out: {str(error).rstrip('.')}.{hint}"
             ) from error
         return value
 

@@ -1,5 +1,9 @@
 // Starts Pyodide from files that the page has fetched. glassloom/runtime.py is the other end.
 
+import { loadPyodide } from "pyodide";
+// @ts-expect-error: it comes with no types
+import createPyodideModule from "pyodide/pyodide.asm.mjs";
+
 const UNPACK = `
 import io, site, zipfile
 
@@ -11,17 +15,16 @@ unpack
 `;
 
 /** A Pyodide that can import `numpy` and `instruments`. @param {ToWorker & {kind: "start"}} message */
-export async function boot({ loader, module, lock, files }) {
-  const [{ loadPyodide }, made] = await Promise.all([import(loader), import(module)]);
+export async function boot({ assets, lock, files }) {
   // Pyodide can only fetch its two large files, so its requests are answered from memory.
   self.fetch = async (address) =>
     String(address).endsWith(".wasm")
       ? new Response(files.python, { headers: { "Content-Type": "application/wasm" } })
       : new Response(files.library);
   const pyodide = await loadPyodide({
-    indexURL: new URL(".", loader).href,
-    createPyodideModule: made.default,
-    lockFileContents: lock,
+    indexURL: assets,
+    createPyodideModule,
+    lockFileContents: JSON.stringify(lock),
   });
   pyodide.runPython(UNPACK)([files.numpy, files.instruments]);
   return pyodide;

@@ -30,6 +30,7 @@ export class Display {
 
   linkChapters() {
     for (const link of all(this.drawing, "[data-chapter]")) {
+      if (!SITE.chapters.includes(link.dataset.chapter ?? "")) continue;
       link.setAttribute("href", new URL(`../chapters/${link.dataset.chapter}/`, ASSETS).href);
     }
   }

@@ -34,7 +34,7 @@ let latest = Promise.resolve(undefined);
 
 /** If an asset is missing because the server has moved on to another edition, offer it, and say so.
  * @param {string} file */
-export async function outdated(file) {
+async function outdated(file) {
   const deadline = AbortSignal.timeout(5000);
   latest = latest.then((known) => published(ROOT, known, deadline).catch(() => known));
   const now = await latest;

@@ -1,6 +1,7 @@
 // Runs before the first paint, as a plain script, so that it works where modules do not.
 
 import { all } from "./dom.js";
+import { fetchAfresh } from "./scripts.js";
 import { applyTheme } from "./theme.js";
 
 applyTheme();
@@ -40,6 +41,7 @@ addEventListener("DOMContentLoaded", () => {
       if (link.protocol === "file:" && link.pathname.endsWith("/")) link.pathname += "index.html";
     }
   } else if (failed) {
+    fetchAfresh(all(document, "[rel=modulepreload]"));
     const file = failed.split("/").at(-1);
     freeze(
       `${file} did not load. Reload the page. If that fails, the server must send .js files as text/javascript.`,

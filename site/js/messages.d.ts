@@ -8,10 +8,10 @@ type Settings = Record<string, string>;
 type Views = Record<string, { chosen: number; count: number }>;
 
 interface Site {
-  worker: string;
-  runtime: { loader: string; module: string; lock: object; files: Record<string, Download> };
+  runtime: { lock: object; files: Record<string, Download> };
   models: Record<string, { title: string; files: Record<string, Download> }>;
   sources: Download;
+  chapters: string[];
   small: string;
   mostTokens: number;
 }
@@ -111,8 +111,7 @@ type ToWorker =
   | {
       kind: "start";
       confined: boolean;
-      loader: string;
-      module: string;
+      assets: string;
       lock: object;
       files: Record<string, ArrayBuffer>;
       models: Record<string, string[]>;

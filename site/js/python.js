@@ -1,6 +1,6 @@
 // One running Python: its worker, the files it has been given, and its queue of messages.
 
-import { ASSETS, fetchKept, forgetOldFiles, megabytes, outdated } from "./downloads.js";
+import { ASSETS, fetchKept, forgetOldFiles, megabytes } from "./downloads.js";
 import { Problem } from "./problem.js";
 
 /** The downloads of the runtime or of one model. A few run at once, to spare a phone's memory. */
@@ -34,6 +34,8 @@ class Shipment {
 
 export class Python {
   closed = false;
+  /** It is made once the runtime has arrived. @type {Worker | undefined} */
+  worker;
   runtime = new Shipment();
   /** @type {Map<string, Shipment>} */
   shipments = new Map();
@@ -47,35 +49,31 @@ export class Python {
   /** @param {boolean} confined whether it is to run a reader's code */
   constructor(confined) {
     this.confined = confined;
-    // Only a worker made from a blob inherits the page's Content-Security-Policy.
-    const source = `import ${JSON.stringify(new URL(SITE.worker, ASSETS))};`;
-    const address = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
-    this.worker = new Worker(address, { type: "module" });
-    this.worker.onerror = async () =>
-      this.close(
-        (await outdated(SITE.worker)) ??
-          new Problem("Python could not be started. Check your connection.", true),
-      );
     const files = Object.entries(SITE.runtime.files).map(([name, download]) =>
       this.runtime.fetch(download, (content) => [name, content]),
     );
     const arrived = Promise.all(files);
     this.downloaded = arrived.then(() => {});
     this.ready = arrived.then((entries) => this.start(Object.fromEntries(entries)));
-    Promise.allSettled([this.ready, this.downloaded]).then(() => URL.revokeObjectURL(address));
+    this.downloaded.catch(() => {}); // `ready` reports it
     // Not `close`: files that are on their way are let arrive, so a retry needs only the one that failed.
     this.ready.catch(() => {
       this.closed = true;
-      this.worker.terminate();
+      this.worker?.terminate();
     });
   }
 
   /** @param {Record<string, ArrayBuffer>} files */
-  async start(files) {
-    const [loader, module] = [SITE.runtime.loader, SITE.runtime.module].map((f) => new URL(f, ASSETS).href);
+  async start({ worker: script, ...files }) {
+    this.runtime.stopper.signal.throwIfAborted();
+    // Only a worker made from a blob inherits the page's Content-Security-Policy.
+    const address = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
+    this.worker = new Worker(address, { type: "module" });
+    this.worker.onerror = () => this.close(new Problem("Python could not be started.", true));
     const models = Object.entries(SITE.models).map(([name, model]) => [name, Object.keys(model.files)]);
-    const setUp = { loader, module, lock: SITE.runtime.lock, files, models: Object.fromEntries(models) };
-    await this.send({ kind: "start", confined: this.confined, ...setUp }, Object.values(files));
+    const setUp = { assets: ASSETS.href, lock: SITE.runtime.lock, files, models: Object.fromEntries(models) };
+    const starting = this.send({ kind: "start", confined: this.confined, ...setUp }, Object.values(files));
+    await starting.finally(() => URL.revokeObjectURL(address));
     forgetOldFiles();
   }
 
@@ -89,13 +87,14 @@ export class Python {
         signal?.throwIfAborted();
         this.runtime.stopper.signal.throwIfAborted();
         this.interrupt = reject;
-        this.worker.onmessage = (/** @type {MessageEvent<FromWorker>} */ { data }) => {
+        const worker = /** @type {Worker} */ (this.worker);
+        worker.onmessage = (/** @type {MessageEvent<FromWorker>} */ { data }) => {
           if (data.kind === "block") onBlock?.(Number(data.layer), Number(data.layers));
           else if (data.kind === "print") onPrint?.(String(data.text));
           else if (data.kind === "done") resolve(data.answer);
           else this.close(failure(message, String(data.error)));
         };
-        this.worker.postMessage(message, handOver);
+        worker.postMessage(message, handOver);
       });
     const result = this.queue.then(turn);
     this.queue = result.catch(() => {});
@@ -134,7 +133,7 @@ export class Python {
   /** @param {Problem} reason */
   close(reason) {
     this.closed = true;
-    this.worker.terminate();
+    this.worker?.terminate();
     for (const shipment of [this.runtime, ...this.shipments.values()]) shipment.stopper.abort(reason);
     this.interrupt(reason);
   }

@@ -1,7 +1,9 @@
 // What a button with `data-tool` opens. Each tool's code is fetched when it is first wanted.
+// A tool has the name of its file, by which the build lists its checksums.
 
 import { openDialog } from "./dialog.js";
 import { hit } from "./dom.js";
+import { importChecked } from "./scripts.js";
 
 /** @typedef {import("./figure.js").Figure} Figure */
 /** Where a tool was asked for: on a page with these figures, and perhaps by a button in one of them.
@@ -19,7 +21,7 @@ const TOOLS = {
 
 /** @param {string} name @param {Place} place */
 export async function openTool(name, place) {
-  const tool = await TOOLS[name]().catch(() => {
+  const tool = await importChecked(name, TOOLS[name]).catch(() => {
     // A browser remembers that a module failed, so only a reload tries again.
     openDialog(
       "That did not load",

@@ -45,6 +45,19 @@ def test_the_tutorial_goes_from_nothing_to_live_in_a_chapter(author, page):
     )
 
 
+def test_a_drawing_links_only_to_chapters_that_the_book_has(author, page):
+    links = 'key("bar", "chance"), to_chapter("guesses", "Here"), to_chapter("attention", "Absent")'
+    author.edit(author.instrument, 'key("bar", "chance of coming next")', links)
+    author.edit(author.instrument, "TITLE =", "from instruments.kit.actions import to_chapter\nTITLE =")
+    page.goto(author.serve("--book=.") + "instruments/my-idea/")
+    expect(page.locator("[data-chapter]:visible")).to_have_text(["Here"])
+    page.get_by_role("button", name="Counting").click()
+    expect(page.locator(".readout")).to_contain_text("4,")
+    expect(page.locator("[data-chapter]:visible")).to_have_text(["Here"])
+    page.click("[data-chapter]:visible")
+    expect(page.locator("h1")).to_have_text("Guesses")
+
+
 def test_the_open_page_follows_each_save_and_keeps_the_readers_place(author, checkout, page):
     author.environment["PYTHONPATH"] = str(checkout)
     second = "\n/// figure | my-idea\nid: second\n///\n\n/// question | Why?\nBecause.\n///\n"

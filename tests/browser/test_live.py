@@ -2,6 +2,7 @@
 
 import re
 from base64 import b64encode
+from itertools import cycle
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import numpy as np
@@ -40,12 +41,13 @@ CONTENT = """(root) => [...root.querySelectorAll(".readout, text, rect, circle, 
 def unrecorded(instrument, model):
     settings = dict(EDITS.get(instrument.name, {}))
     kinds = {name: parameter.kind for name, parameter in instrument.parameters.items()}
+    texts = cycle([TEXT, "Tom found a blue hat, and Mia found a"])  # two the same would compare as ties
     has_text = any(isinstance(kind, Words) for kind in kinds.values())
     for name, kind in kinds.items():
         if isinstance(kind, Models):
             settings[name] = model
         elif isinstance(kind, Words):
-            settings[name] = TEXT
+            settings[name] = next(texts)
         elif isinstance(kind, Sounds):  # a sample, slowed and cut short
             clip = load_model("whisper").weights.arrays("samples")["hat"]
             slowed = np.interp(np.arange(0, 24_000, 0.9), np.arange(len(clip)), clip)

@@ -1,6 +1,8 @@
 """Saving the book, reading it with no network, and meeting a new edition."""
 
+import base64
 import gzip
+import hashlib
 import json
 import os
 import re
@@ -47,6 +49,10 @@ def manifest(folder):
     return json.loads(gzip.decompress((folder / "assets" / file).read_bytes()))
 
 
+def integrity(script):
+    return base64.b64encode(hashlib.sha256(script).digest())
+
+
 def deploy(folder, words, *assets):
     """A new edition: new words on the home page, and new names for these assets and the page's scripts."""
     old, output = manifest(folder), Output()
@@ -68,6 +74,9 @@ def deploy(folder, words, *assets):
             output.pages[renamed(name)] = text.encode()
         else:
             output.assets[renamed(name)] = file
+    for script in folder.glob("assets/*.js"):
+        sums = [integrity(script.read_bytes()), integrity(output.pages[renamed(f"assets/{script.name}")])]
+        output.pages = {name: page.replace(*sums) for name, page in output.pages.items()}
     old = json.loads(renamed(json.dumps(old)))
     models = {name: [Download(*file) for file in files] for name, files in old["models"].items()}
     add_edition(output, [Download(*file) for file in old["python"]], models)

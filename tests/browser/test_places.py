@@ -1,5 +1,6 @@
 """Where the book runs: odd hosts, browsers with parts turned off, damaged files, and a long visit."""
 
+import gzip
 import os
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -141,6 +142,42 @@ def test_a_damaged_copy_in_storage_is_thrown_away_and_fetched_again(reader):
     assert is_live(reader)
     assert reader.says(".drawing") == drawing
     forgive_failed_loads(reader)
+
+
+def tamper(server, content):
+    """Still a good script, but not ours, and one that the browser would keep."""
+    headers = {"Content-Type": "text/javascript", "Cache-Control": "max-age=3600"}
+    server.server.faults.clear()
+    return server.answer(200, content + b";self.tampered = true", headers=headers)
+
+
+@pytest.mark.parametrize(
+    ("file", "tool"), [("page", ""), ("chunk", ""), ("search", "search"), ("chunk", "data")]
+)
+def test_a_changed_script_never_runs_and_a_reload_mends_it(reader, file, tool):
+    page, fault = reader.page, {f"assets/{file}.": tamper}
+    reader.server.faults = {} if tool else fault
+    reader.open("chapters/order/")
+    if tool:
+        reader.server.faults = fault
+        page.locator(f"[data-tool={tool}]").first.click()
+    expect(page.get_by_text("did not load").locator("visible=true").first).to_be_visible()
+    assert page.evaluate("() => self.tampered") is None
+    page.wait_for_timeout(1000)
+    page.reload()
+    page.locator(f"[data-tool={tool or 'data'}]").first.click()
+    expect(page.locator("dialog :is(input, .data)").first).to_be_visible()
+    reader.errors.clear()
+
+
+def test_a_changed_worker_never_runs(reader, site):
+    assert not [*site.glob("assets/pyodide*"), *site.glob("assets/worker*.js")]
+    reader.server.faults["worker."] = lambda server, content: server.answer(
+        200, gzip.compress(gzip.decompress(content) + b";")
+    )
+    reader.open(MATRIX, model="pocket", text=TEXT)
+    assert "A download failed (worker." in reader.says("[role=alert]")
+    assert not reader.workers
 
 
 def test_a_damaged_sound_changes_no_figure(reader):
