@@ -1,6 +1,7 @@
-"""Glass Loom from a checkout: `python3 build.py [build | serve | new | run | zip | test | lint]`.
+"""Glass Loom from a checkout: `python3 build.py COMMAND`.
 
-Installs what the command needs into `.venv/`, then hands over to it.
+The commands are build, serve, new, run, zip, test, lint, browsers and bench.
+This installs what the command needs into `.venv/`, then hands over to it.
 """
 
 import os
@@ -11,6 +12,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
+OTHER_BROWSERS = ROOT / "tests" / "other_browsers"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 
@@ -53,6 +55,8 @@ def main(arguments: list[str]) -> None:
         sys.exit("Glass Loom needs Python 3.11 or newer.")
     if arguments[:1] == ["test"]:
         extras, command = ["test"], ["-m", "pytest", "--rootdir", str(ROOT), *arguments[1:]]
+    elif arguments[:1] == ["browsers"]:
+        extras, command = ["test", "browsers"], ["-m", "pytest", str(OTHER_BROWSERS), *arguments[1:]]
     elif arguments[:1] == ["bench"]:
         extras, command = ["test"], ["-m", "bench", *arguments[1:]]
     elif arguments[:1] == ["lint"]:

@@ -1,24 +1,11 @@
 """Every instrument, run by Pyodide on an input that was not recorded, against the same run on the host."""
 
-import re
-from base64 import b64encode
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
-import numpy as np
 import pytest
 
-from glassloom.results import load_model
 from instruments.kit.catalogue import find, names
-from instruments.kit.media import Sounds
-from instruments.kit.parameters import Models, OnRequest, Slider, Whole, Words
-
-TEXT = "Mia saw a red kite, and Tom saw a red"
-HEART = ["attention-matrix", "causal-mask", "positional-swap", "head-ablation", "residual-cut"]
-EDITS = {
-    "causal-mask": {"mask": "false"},
-    "head-ablation": {"off": "0.1,3.1"},
-    "residual-cut": {"cut": "1,4"},
-}
+from tests.comparison import HEART, TEXT, assert_same_as_host, unrecorded
 
 
 def models_of(name):
@@ -28,40 +15,6 @@ def models_of(name):
 
 
 CASES = [(name, model) for name in names() for model in models_of(name)]
-
-# Every word and every measurement of a figure, in order.
-CONTENT = """(root) => [...root.querySelectorAll(".readout, text, rect, circle, .cell")].map((part) => [
-    part.matches(".cell") ? "" : part.textContent,
-    ...["x", "y", "cx", "cy", "width", "height"].map((name) => Number(part.getAttribute(name))),
-    Number(part.style.getPropertyValue("--v")),
-])"""
-
-
-def unrecorded(instrument, model):
-    settings = dict(EDITS.get(instrument.name, {}))
-    kinds = {name: parameter.kind for name, parameter in instrument.parameters.items()}
-    has_text = any(isinstance(kind, Words) for kind in kinds.values())
-    for name, kind in kinds.items():
-        if isinstance(kind, Models):
-            settings[name] = model
-        elif isinstance(kind, Words):
-            settings[name] = TEXT
-        elif isinstance(kind, Sounds):  # a sample, slowed and cut short
-            clip = load_model("whisper").weights.arrays("samples")["hat"]
-            slowed = np.interp(np.arange(0, 24_000, 0.9), np.arange(len(clip)), clip)
-            settings[name] = "own:1.67:" + b64encode((slowed * 32767).astype("<i2").tobytes()).decode()
-        elif isinstance(kind, OnRequest):
-            settings[name] = "false"
-        elif isinstance(kind, Slider) and not has_text:
-            settings[name] = kind.write(kind.stops()[len(kind.stops()) // 3 + 1])
-        elif isinstance(kind, Whole) and not has_text:
-            settings[name] = str(int(instrument.parameters[name].default) + 3)
-    return instrument.read(settings, load_model, firm=())
-
-
-def numbers_apart(words):
-    pattern = r"\d[\d,]*(?:\.\d+)?"
-    return re.sub(pattern, "#", words), [number.replace(",", "") for number in re.findall(pattern, words)]
 
 
 @pytest.fixture(scope="module")
@@ -92,20 +45,7 @@ def test_the_browser_gives_the_hosts_numbers(regular, name, model):
     assert regular.says("[role=alert]") == ""
     assert regular.figure.get_attribute("data-source") == "live"
     assert len(regular.workers) == 1
-    shown = instrument.show(reading, instrument.compute(reading))
-    markup = f'<p class="readout">{shown["readout"]}</p>{shown["drawing"]}'
-    expected = page.evaluate(
-        f"(html) => ({CONTENT})(new DOMParser().parseFromString(html, 'text/html'))", markup
-    )
-    actual = regular.figure.evaluate(CONTENT)
-    assert len(actual) == len(expected) > 10
-    for (words, *sizes), (host_words, *host_sizes) in zip(actual, expected, strict=True):
-        assert sizes == pytest.approx(host_sizes, abs=0.11)
-        (frame, numbers), (host_frame, host_numbers) = numbers_apart(words), numbers_apart(host_words)
-        assert frame == host_frame
-        for number, host_number in zip(numbers, host_numbers, strict=True):  # the last digit may round apart
-            last_digit = 10 ** -len(host_number.partition(".")[2])
-            assert float(number) == pytest.approx(float(host_number), abs=1.01 * last_digit)
+    assert_same_as_host(page.evaluate, instrument, reading)
 
 
 def test_own_text_on_pocket_is_light_and_is_kept_for_the_next_visit(reader):
@@ -116,7 +56,7 @@ def test_own_text_on_pocket_is_light_and_is_kept_for_the_next_visit(reader):
     reader.click("[data-do=small]")
     assert reader.says(".source") == "Pocket · computed on your device"
     assert (reader.input("text").input_value(), reader.input("off").input_value()) == (TEXT, "2.2")
-    assert sum(size for _, size in reader.fetched()) <= 27_000_000
+    assert sum(size for _, size in reader.fetched()) <= 24_000_000
 
     readout = reader.says()
     reader.page.wait_for_url(
@@ -137,7 +77,7 @@ def test_own_text_on_gpt2_is_within_its_budget_and_needs_only_the_layers_shown(r
     reader.type("11", "layer")
     assert reader.says(".source") == "GPT-2 · computed on your device"
     assert len(reader.fetched("block")) == 12
-    assert sum(size for _, size in reader.fetched()) <= 130_000_000
+    assert sum(size for _, size in reader.fetched()) <= 125_000_000
 
 
 def test_the_policy_holds_inside_the_worker(reader):
