@@ -18,6 +18,7 @@ def driver(request):
 def visitor(driver, site):
     """Stays for a whole module, and keeps their downloads."""
     visitor = Visitor(driver, site)
+    visitor.open("privacy/")
     yield visitor
     visitor.stop_server()
 

@@ -11,7 +11,7 @@ from tests.comparison import HEART, assert_same_as_host, unrecorded
 def test_the_browser_gives_the_hosts_numbers(visitor, name, model):
     instrument = find(name)
     reading = unrecorded(instrument, model)
-    visitor.open(f"instruments/{name}/", **reading.state)
+    visitor.follow(f"instruments/{name}/", **reading.state)
     if visitor.visible(".offer"):
         visitor.click("[data-do=accept]")
         visitor.settle()

@@ -83,7 +83,7 @@ def test_a_figure_gives_its_data(visitor):
 
 
 def run_at_the_end(visitor, code):
-    visitor.click(".cm-content")
+    visitor.evaluate("(editor) => editor.focus()", visitor.find(".cm-content"))
     visitor.type(Keys.CONTROL, Keys.END)
     visitor.type(code)
     visitor.click("[data-code=run]")
@@ -92,6 +92,7 @@ def run_at_the_end(visitor, code):
 def test_edited_code_runs_and_can_be_stopped(visitor):
     visitor.open(MATRIX, **ON_POCKET)
     visitor.click("[data-tool=code]")
+    assert visitor.find(".workbench .sheet").size["width"] < visitor.find(".workbench").size["width"]
     run_at_the_end(visitor, "print(6 * 7)\n")
     visitor.settle()
     assert visitor.says("figure [role=alert]") == ""

@@ -61,6 +61,15 @@ class Visitor:
         self.driver.get(self.root + address + (f"#{urlencode(settings)}" if settings else ""))
         self.settle()
 
+    def follow(self, address, **settings):
+        """Goes by a link, which keeps Python running."""
+        old = self.find("main")
+        script = """(href) =>
+            document.body.appendChild(Object.assign(document.createElement("a"), {href})).click()"""
+        self.evaluate(script, f"{self.root}{address}#{urlencode(settings)}")
+        self.wait(lambda: self.visible("main") not in (old, None), f"{address} did not open.")
+        self.settle()
+
     def click(self, selector):
         target = self.find(selector)
         self.evaluate("(target) => target.scrollIntoView({block: 'center', behavior: 'instant'})", target)
