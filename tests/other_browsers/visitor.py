@@ -36,7 +36,7 @@ class Visitor:
         return self.driver.execute_script(f"return ({function})(...arguments)", *arguments)
 
     def wait(self, condition, failure):
-        return WebDriverWait(self.driver, PATIENCE, 0.1).until(lambda _: condition(), failure)
+        return WebDriverWait(self.driver, PATIENCE, 0.25).until(lambda _: condition(), failure)
 
     def visible(self, selector):
         script = "(selector) => [...document.querySelectorAll(selector)].find((e) => e.checkVisibility())"
@@ -63,11 +63,12 @@ class Visitor:
 
     def follow(self, address, **settings):
         """Goes by a link, which keeps Python running."""
-        old = self.find("main")
-        script = """(href) =>
-            document.body.appendChild(Object.assign(document.createElement("a"), {href})).click()"""
+        script = """(href) => {
+            document.querySelector("main").classList.add("left");
+            document.body.appendChild(Object.assign(document.createElement("a"), {href})).click();
+        }"""
         self.evaluate(script, f"{self.root}{address}#{urlencode(settings)}")
-        self.wait(lambda: self.visible("main") not in (old, None), f"{address} did not open.")
+        self.find("main:not(.left)")
         self.settle()
 
     def click(self, selector):
