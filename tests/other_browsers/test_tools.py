@@ -1,7 +1,7 @@
 """One use of each tool. tests/browser/ goes into the detail, in Chromium."""
 
 import pytest
-from selenium.webdriver import Keys
+from selenium.webdriver import ActionChains, Keys
 
 from tests.other_browsers.visitor import Visitor
 
@@ -83,9 +83,9 @@ def test_a_figure_gives_its_data(visitor):
 
 
 def run_at_the_end(visitor, code):
-    visitor.evaluate("(editor) => editor.focus()", visitor.find(".cm-content"))
-    visitor.type(Keys.CONTROL, Keys.END)
-    visitor.type(code)
+    visitor.click(".workbench .sheet")
+    ActionChains(visitor.driver).key_down(Keys.CONTROL).send_keys(Keys.END).key_up(Keys.CONTROL).perform()
+    visitor.type(code.replace("\n", Keys.ENTER))
     visitor.click("[data-code=run]")
 
 
@@ -97,7 +97,7 @@ def test_edited_code_runs_and_can_be_stopped(visitor):
     visitor.settle()
     assert visitor.says("figure [role=alert]") == ""
     assert visitor.says("[role=log]").strip() == "42"
-    assert visitor.find("figure").get_attribute("data-source") == "edited"
+    assert visitor.find("figure").get_attribute("data-edited") is not None
 
     run_at_the_end(visitor, "print(7 * 8)\nwhile True: pass")
     visitor.hear("[role=log]", "56")
@@ -105,7 +105,7 @@ def test_edited_code_runs_and_can_be_stopped(visitor):
     visitor.hear("figure [role=alert]", "Stopped.")
     visitor.click("[data-code=reset]")
     visitor.settle()
-    assert visitor.find("figure").get_attribute("data-source") == "live"
+    assert visitor.find("figure").get_attribute("data-edited") is None
 
 
 @pytest.fixture
@@ -121,7 +121,9 @@ def test_a_saved_book_works_with_the_server_stopped(newcomer):
     newcomer.click("[data-do=save]")
     newcomer.hear(".shelf [role=status]", "The book is saved, with Pocket.")
     newcomer.stop_server()
-    newcomer.driver.refresh()
+    # Firefox's driver makes its own refresh a forced one, which goes past a service worker.
+    newcomer.evaluate("() => { document.body.className = 'left'; setTimeout(() => location.reload()); }")
+    newcomer.find("body:not(.left)")
     newcomer.hear(".shelf [role=status]", "It works with the network off")
     newcomer.open(CHAPTER)
     newcomer.find("figure .readout")

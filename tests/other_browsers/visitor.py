@@ -5,6 +5,7 @@ from functools import partial
 from http.server import ThreadingHTTPServer
 from urllib.parse import urlencode
 
+from selenium.webdriver import ActionChains
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
@@ -77,7 +78,7 @@ class Visitor:
         target.click()
 
     def type(self, *keys):
-        self.driver.switch_to.active_element.send_keys(*keys)
+        ActionChains(self.driver).send_keys(*keys).perform()
 
     def stop_server(self):
         self.server.down = True  # for connections that are already open
