@@ -43,7 +43,7 @@ def _prose_edits(checkout: Checkout, repeats: int) -> list[float]:
 
 
 def measure(run: Run) -> list[Target]:
-    repeats, longer = min(run.repeats, 3), 2 if run.quick else 10
+    repeats, longer = run.slow_repeats, 2 if run.quick else 10
     with tempfile.TemporaryDirectory() as folder:
         checkout = Checkout(Path(folder))
 

@@ -17,14 +17,12 @@ COMMAND = [sys.executable, "-m", "glassloom"]
 
 
 def _link_downloads(cache: Path) -> None:
-    """Each folder that `made_once` made has a lock beside it. The store of figures has none."""
+    """Each folder that `made_once` made has a seal beside it. The store of figures has none."""
     cache.mkdir()
-    for name in (lock.stem for lock in CACHE.glob("*.lock")):
-        for entry in [CACHE / name, *CACHE.glob(f"{name}.*")]:
-            if entry.name == name and entry.is_dir():
-                (cache / name).symlink_to(entry)
-            elif entry.is_file():
-                shutil.copy(entry, cache)
+    for seal in CACHE.glob("*.seal"):
+        if (folder := seal.with_suffix("")).is_dir():
+            (cache / folder.name).symlink_to(folder)
+            shutil.copy(seal, cache)
 
 
 class Checkout:

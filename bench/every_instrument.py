@@ -99,7 +99,7 @@ def measure(run: Run) -> list[Target]:
                 controls, heading = _controls(instrument, model), [instrument.name, _title(model)]
                 if isinstance(kind := controls.get("text"), Words):
                     first = tab.write(texts.fresh(8)).paint
-                    sentence = _sentence(tab, texts, kind, min(run.repeats, 3))
+                    sentence = _sentence(tab, texts, kind, run.slow_repeats)
                     sentences.setdefault(model, {})[instrument.name] = sentence
                     cells = [_cold_and_warm(tab, texts, kind, size) for size in sizes]
                     with_text.append([*heading, f"{first:,.0f}", f"{sentence:,.0f}", *cells])
@@ -110,7 +110,7 @@ def measure(run: Run) -> list[Target]:
     paragraph(
         "Milliseconds from the input to the finished figure on the screen, with Python running and any wait "
         "for more typing included. *First* is an instrument's first own text, of 8 tokens. The sentence is "
-        f"the median over new texts ({min(run.repeats, 3)}). The other cells are single runs, "
+        f"the median over new texts ({run.slow_repeats}). The other cells are single runs, "
         "*cold / warm*: a new text, then the same with its last word changed. Counts include the start token."
     )
     columns = ["instrument", "model", "first", f"{SENTENCE}-token sentence", *(f"{n} tokens" for n in sizes)]

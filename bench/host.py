@@ -20,7 +20,7 @@ class Host:
             def __init__(self, *arguments: Any) -> None:
                 super().__init__(*arguments, directory=str(folder))
 
-            def do_GET(self) -> None:
+            def do_GET(self) -> None:  # noqa: N802 - http.server's name
                 if not (found := answer(self.path)):
                     return super().do_GET()
                 self.send_response(200)

@@ -22,13 +22,8 @@ from .texts import Texts
 LIMITS = {"pocket": 350, "gpt2": 600}
 FIRST = "instruments/head-ablation/"
 FLAGS = [
-    *[
-        "--headless",
-        "--disable-gpu",
-        "--no-first-run",
-        "--window-size=390,844",
-        "--force-device-scale-factor=3",
-    ],
+    *["--headless", "--disable-gpu", "--no-first-run"],
+    *["--window-size=390,844", "--force-device-scale-factor=3"],
     *["--disable-background-networking", "--disable-component-update", "--disable-sync"],
     "--remote-debugging-port=0",  # which keeps a headless browser open
 ]

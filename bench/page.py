@@ -86,7 +86,7 @@ def measure(run: Run) -> list[Target]:
             _type(tab, model, run.longest)
             strains.append(_strain(tab, f"loading {title} and typing a long text"))
         hovers["the figure of a long text"] = _hover(tab)
-    starts = [_first_keystroke(run) for _ in range(min(run.repeats, 3))]
+    starts = [_first_keystroke(run) for _ in range(run.slow_repeats)]
 
     times = {"a recorded click, to the screen": clicks}
     for where, timings in hovers.items():

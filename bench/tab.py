@@ -8,10 +8,12 @@ from typing import Any, NamedTuple
 
 from playwright.sync_api import Browser, BrowserContext, Locator
 
+from instruments.model import DESIGNS
+
 from . import machine
 from .host import Host
 
-MODELS = {"pocket": "Pocket", "gpt2": "GPT-2"}
+MODELS = {name: DESIGNS[name].title for name in ("pocket", "gpt2")}
 DESKTOP: dict[str, Any] = {"viewport": {"width": 1280, "height": 900}}
 
 
@@ -97,6 +99,11 @@ class Run:
     @property
     def repeats(self) -> int:
         return 1 if self.quick else 5
+
+    @property
+    def slow_repeats(self) -> int:
+        """For what takes seconds."""
+        return min(self.repeats, 3)
 
     @property
     def longest(self) -> int:

@@ -4,7 +4,8 @@ import time
 import zipfile
 from pathlib import Path
 
-from .errors import BuildError
+from .errors import BuildError, NotOursError
+from .output import replacing
 from .pages import Builder
 
 FOLDER = "glass-loom"
@@ -38,20 +39,18 @@ def write_zip(book: Path, file: Path) -> None:
     if file.is_dir():
         raise BuildError(f"{file} is a folder. Name the file, as in --out {file / FOLDER}.zip")
     if file.exists() and not _is_ours(file):
-        raise BuildError(f"{file} was not written by Glass Loom. Move it, or choose another --out.")
+        raise NotOursError(file)
     output = Builder(book).build()
-    file.parent.mkdir(parents=True, exist_ok=True)
-    draft = file.with_name(f".{file.name}.draft")
-    try:
-        with zipfile.ZipFile(draft, "w") as archive:
-            archive.comment = MARK
-            for name, content in {"README.txt": README.encode(), **output.pages, **output.assets}.items():
-                entry = zipfile.ZipInfo(f"{FOLDER}/{name}", time.localtime()[:6])
-                entry.external_attr = 0o100644 << 16  # a plain file that a web server may read
-                method = zipfile.ZIP_STORED if name.endswith(".bin") else zipfile.ZIP_DEFLATED
-                archive.writestr(
-                    entry, content.read_bytes() if isinstance(content, Path) else content, method
-                )
-        draft.replace(file)
-    finally:
-        draft.unlink(missing_ok=True)
+    with replacing(file) as draft, zipfile.ZipFile(draft, "w") as archive:
+        archive.comment = MARK
+
+        def add(name: str, content: bytes) -> None:
+            entry = zipfile.ZipInfo(f"{FOLDER}/{name}", time.localtime()[:6])
+            entry.external_attr = 0o100644 << 16  # a plain file that a web server may read
+            archive.writestr(
+                entry, content, zipfile.ZIP_STORED if name.endswith(".bin") else zipfile.ZIP_DEFLATED
+            )
+
+        add("README.txt", README.encode())
+        for name in [*output.pages, *output.assets]:
+            add(name, output.read(name))

@@ -6,24 +6,17 @@ from instruments.kit.parameters import MOST_TOKENS
 from instruments.model import DESIGNS
 
 from .contents import models_of
+from .digests import digest
 from .downloads import compress
 from .figures import SMALL_MODEL
 from .integrity import checksums, tool_scripts
 from .models import packed_folder
 from .models.reading_encoders import SAMPLES
 from .output import Output
-from .places import digest
 from .rude_words import rude_words
 from .runtime import add_runtime
-from .scripts import bundle
+from .scripts import bundle, bundled_script
 from .sources import add_sources
-
-
-def _worker() -> bytes:
-    """One module with Pyodide's scripts in it, so that the page can check it before it runs."""
-    scratch = Output()
-    [[name]] = bundle(scratch, ["js/worker.js"], split=True)
-    return scratch.read(f"assets/{name}")
 
 
 def add_assets(output: Output, instruments: list[str], chapters: list[str]) -> dict[str, Any]:
@@ -39,7 +32,9 @@ def add_assets(output: Output, instruments: list[str], chapters: list[str]) -> d
     }
     runtime = add_runtime(output, instruments)
     runtime["files"]["rude"] = output.add_download("words", compress(" ".join(sorted(rude_words())).encode()))
-    runtime["files"]["worker"] = output.add_download("worker", compress(_worker()))
+    # One module with Pyodide's scripts in it, so that the page can check it before it runs.
+    worker = bundled_script("js/worker.js", split=True)
+    runtime["files"]["worker"] = output.add_download("worker", compress(worker))
     [early], [style] = bundle(output, ["js/early.js", "css/site.css"])
     site = {
         "runtime": runtime,

@@ -18,10 +18,10 @@ from instruments.kit.catalogue import Instrument, as_data, find, names
 from instruments.kit.parameters import BadInputError, Kind, Models
 
 from .errors import BuildError, in_words, place_of
-from .imports import file_of, files_behind
+from .imports import files_behind
+from .naming import NAME, core_of, file_of, module_of, name_of
 from .places import instrument_folders
 
-NAME = re.compile("[a-z][a-z0-9]*(-[a-z0-9]+)*")
 LOST_SHAPE = re.compile(r' (?:[xy]|c[xy]|r|width|height|d|style|viewBox)="[^"]*(?:nan|inf)')
 
 
@@ -33,13 +33,9 @@ class FlawError(Exception):
         self.at = at
 
 
-def _module(name: str) -> str:
-    return f"instruments.{name.replace('-', '_')}"
-
-
 def place(name: str, defined: str) -> str:
     """`file:line` of a definition in an instrument's file."""
-    file = file_of(_module(name))
+    file = file_of(module_of(name))
     assert file
     lines = enumerate(file.read_text(encoding="utf-8-sig", errors="replace").split("\n"), 1)
     return f"{file}:{next((n for n, line in lines if re.match(rf'(def )?{defined}[ :=(]', line)), 1)}"
@@ -56,7 +52,7 @@ def blamed(name: str, doing: str, at: str = "") -> Iterator[None]:
         raise BuildError(f"{place(name, flaw.at)}: The instrument {name} {flaw}") from flaw
     except (Exception, SystemExit) as error:
         own, deepest = (
-            place_of(error, within) for within in ([file_of(_module(name)) or Path()], instrument_folders())
+            place_of(error, within) for within in ([file_of(module_of(name)) or Path()], instrument_folders())
         )
         beneath = f"\nIt came to light at {deepest}." if own and deepest != own else ""
         where = own or (deepest if isinstance(error, SyntaxError) else None) or place(name, at)
@@ -90,12 +86,12 @@ def checked(name: str) -> Instrument:
     """`find`, for an instrument that may be half written."""
     if name not in names():
         return find(name)  # which suggests another
-    if not NAME.fullmatch(name) or not file_of(_module(name)):
-        file = next(f for d in instrument_folders() for f in d.iterdir() if f.stem.replace("_", "-") == name)
+    if not NAME.fullmatch(name) or not file_of(module_of(name)):
+        file = next(f for d in instrument_folders() for f in d.iterdir() if name_of(f.stem) == name)
         raise BuildError(f"{file}:1: Name an instrument's file like my_idea.py, in small letters.")
     with blamed(name, "could not be loaded"):
-        files_behind(_module(name))
-        _check_parts(import_module(_module(name)), name.replace("-", "_"))
+        files_behind(module_of(name))
+        _check_parts(import_module(module_of(name)), core_of(name))
         return find(name)
 
 
@@ -118,7 +114,7 @@ def _unsound(value: Any, path: str, drawn_only: bool = False) -> Iterator[str]:
 
 
 def check_result(instrument: Instrument, result: Any, settings: str) -> None:
-    core = instrument.name.replace("-", "_")
+    core = core_of(instrument.name)
     if result is None:
         raise FlawError(core, f"failed on {settings}.\nIts core returned nothing. Is a “return” missing?")
     if unsound := next(_unsound(result, "result"), None):

@@ -62,7 +62,7 @@ def serve(
 ) -> None:
     """Build the site, serve it, and refresh the open page whenever a source is saved."""
     with plain_errors():
-        from .server import serve_site
+        from .live import serve_site
 
         book = find_book(book)
         serve_site(book, out or default_out(book), host, port)
@@ -91,15 +91,17 @@ def run(
         print(context.get_help())
         return
     with plain_errors():
-        from . import running
+        from . import describing, running
 
         open_book(book)
         if instrument is None:
-            print(running.listing())
+            print(describing.listing())
         elif describe:
-            print(running.description(instrument))
+            print(describing.description(instrument))
         elif out:
-            running.write_figure(instrument, settings or [], out)
+            from .figure_file import write_figure
+
+            write_figure(instrument, settings or [], out)
             console.print(f"Wrote {out}.")
         else:
             print(running.as_json(instrument, settings or []))

@@ -9,7 +9,9 @@ from instruments.kit.catalogue import find, names
 from instruments.kit.parameters import Models
 
 from .book.blocks import Block
-from .book.documents import Document, entries, gather, link_targets, read_document
+from .book.document import Document, read_document
+from .book.documents import entries, gather, link_targets
+from .naming import name_of
 from .places import DATA, STARTERS
 
 LENDERS = {"term": "glossary", "source": "sources"}  # a kind of link, and the page that it leads to
@@ -68,7 +70,7 @@ def instruments_of(book: Path, documents: list[Document]) -> list[str]:
         return names()
     used = {block.argument for block in blocks_of(documents) if block.kind == "figure"}
     used |= _linked(documents, "instrument")
-    own = {file.stem.replace("_", "-") for file in book.glob("instruments/*.py")}
+    own = {name_of(file.stem) for file in book.glob("instruments/*.py")}
     return [name for name in names() if name in used | own]
 
 

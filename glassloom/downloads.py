@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from .places import digest
+from .digests import digest
 
 
 class Download(NamedTuple):
@@ -38,3 +38,8 @@ def write_folder(folder: Path, contents: Iterable[tuple[str, bytes]]) -> None:
 
 def read_index(folder: Path) -> dict[str, Download]:
     return {name: Download(*entry) for name, entry in json.loads((folder / "index.json").read_text()).items()}
+
+
+def read_file(folder: Path, name: str) -> bytes:
+    """What `write_folder` was given under this name."""
+    return gzip.decompress((folder / read_index(folder)[name].file).read_bytes())

@@ -9,6 +9,11 @@ class BuildError(Exception):
     pass
 
 
+class NotOursError(BuildError):
+    def __init__(self, file: Path) -> None:
+        super().__init__(f"{file} was not written by Glass Loom. Move it, or choose another --out.")
+
+
 def place_of(error: BaseException, within: Iterable[Path]) -> str | None:
     """`file:line` of the last step towards an error that was in one of these files or folders."""
     steps = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]

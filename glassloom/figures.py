@@ -5,12 +5,12 @@ from typing import Any
 from urllib.parse import urlencode
 
 from instruments.kit.catalogue import Instrument, Settings
-from instruments.kit.markup import plain
 from instruments.kit.parameters import BadInputError, quoted, suggestion
 
 from .output import Output
 from .recordings import State, record
-from .results import load_model, remembered, result_of, shown
+from .results import load_model, result_of, shown_once
+from .settings import from_values
 
 SMALL_MODEL = "pocket"
 
@@ -39,34 +39,34 @@ class PageFigure:
             )
         return {**(self.settings if preset is None else self.presets[preset]), **changes}
 
-    def whole(self, settings: Settings) -> State:
+    def state(self, settings: Settings) -> State:
         """Checked, and with every parameter written out."""
+        return self.instrument.read(settings, load_model).state
+
+    def whole(self, settings: Settings) -> State:
+        """The state, and the views that the settings choose."""
         reading = self.instrument.read(settings, load_model)
         return reading.state | {name: str(chosen) for name, chosen in reading.views.items()}
+
+    def fragment(self, settings: Settings) -> str:
+        return "#" + urlencode({"figure": self.id, **self.whole(settings)})
 
     def invite(self, settings: Settings) -> str:
         """A link to a state, which will be recorded."""
         self.phrases.append(settings)
-        return "#" + urlencode({"figure": self.id, **self.whole(settings)})
+        return self.fragment(settings)
 
     def publish(self, output: Output) -> dict[str, Any]:
         """Record it, and return what `templates/figure.html` needs."""
-
-        def state(settings: Settings) -> State:
-            return self.instrument.read(settings, load_model).state
-
-        start = self.instrument.read(self.settings, load_model)
-        figure = remembered(
-            self.instrument, ["shown", start.state, start.views], lambda: shown(self.instrument, start)
-        )
+        figure = shown_once(self.instrument, self.settings)
         small = [
             p
             for p in (*self.presets.values(), *self.instrument.presets.values())
             if p.get("model") == SMALL_MODEL
         ][:1]
-        presets = [state(settings) for settings in (self.settings, *self.presets.values())]
+        presets = [self.state(settings) for settings in (self.settings, *self.presets.values())]
         index = record(
-            output, self.instrument, presets, [state(settings) for settings in self.phrases + small]
+            output, self.instrument, presets, [self.state(settings) for settings in self.phrases + small]
         )
         spec = {
             "start": self.whole(self.settings),
@@ -86,7 +86,7 @@ class Quoted:
         self._figure = figure
 
     def __call__(self, preset: str | None = None, /, **changes: object) -> Any:
-        settings = self._figure.varied(preset, {name: plain(value) for name, value in changes.items()})
+        settings = self._figure.varied(preset, from_values(changes))
         return result_of(self._figure.instrument, settings)
 
     def __getattr__(self, name: str) -> Any:

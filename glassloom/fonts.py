@@ -5,7 +5,8 @@ Source Serif is sent as it comes: its licence reserves the name for the unchange
 
 from pathlib import Path
 
-from .places import digest_files, made_once
+from .cache import made_once
+from .digests import digest_files
 
 FONTS = {
     "inter": "@fontsource-variable/inter/files/inter-latin-wght-normal.woff2",
@@ -36,4 +37,4 @@ def light_fonts(modules: Path) -> Path:
         for name, file in FONTS.items():
             _lighten(modules / file, folder / "light" / f"{name}.woff2")
 
-    return made_once(f"fonts-{digest_files([Path(__file__), *(modules / f for f in FONTS.values())])}", make)
+    return made_once("fonts", digest_files([Path(__file__), *(modules / f for f in FONTS.values())]), make)

@@ -6,9 +6,8 @@ from functools import cache
 from importlib.util import resolve_name
 from pathlib import Path
 
-import instruments
-
 from .errors import BuildError
+from .naming import file_of, name_of
 
 # The parts of the standard library that Pyodide leaves out, and those that need processes or a network.
 NOT_IN_BROWSER = {
@@ -21,19 +20,6 @@ NOT_IN_BROWSER = {
     *["spwd", "sunau", "telnetlib", "uu", "xdrlib"],
 }
 IN_BROWSER = {"instruments", "numpy", *sys.stdlib_module_names} - NOT_IN_BROWSER
-
-
-def file_of(module: str) -> Path | None:
-    """Of a module inside `instruments`."""
-    return _file_in(module, *instruments.__path__)
-
-
-@cache
-def _file_in(module: str, *folders: str) -> Path | None:
-    top, *parts = module.split(".")
-    stems = [Path(folder).resolve().joinpath(*parts) for folder in folders if top == "instruments" and parts]
-    files = (file for stem in stems for file in (stem / "__init__.py", stem.with_suffix(".py")))
-    return next(filter(Path.is_file, files), None)
 
 
 @cache
@@ -51,7 +37,7 @@ def _imported(module: str, file: Path) -> list[str]:
             continue
         if lacking := [name for name in found if name.partition(".")[0] not in IN_BROWSER]:
             raise BuildError(
-                f"{file}:{node.lineno}: The instrument {file.stem.replace('_', '-')} imports {lacking[0]}, "
+                f"{file}:{node.lineno}: The instrument {name_of(file.stem)} imports {lacking[0]}, "
                 "which the browser lacks. It has NumPy, instruments.kit, instruments.model "
                 "and most of the standard library."
             )

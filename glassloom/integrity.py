@@ -8,12 +8,12 @@ from .output import Output
 
 
 def _imports(output: Output, name: str) -> list[str]:
-    return re.findall(r'"\./([\w.-]+\.js)"', output.read(f"assets/{name}").decode())
+    return re.findall(r'"\./([\w.-]+\.js)"', output.asset(name).decode())
 
 
 def checksums(output: Output, names: list[str]) -> dict[str, str]:
     """As an `integrity` attribute has them."""
-    sums = {name: hashlib.sha256(output.read(f"assets/{name}")).digest() for name in names}
+    sums = {name: hashlib.sha256(output.asset(name)).digest() for name in names}
     return {name: f"sha256-{base64.b64encode(value).decode()}" for name, value in sums.items()}
 
 

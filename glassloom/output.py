@@ -1,10 +1,12 @@
 """The files of a site, and how they reach the output folder without harming what is there."""
 
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from .downloads import Download, read_index
-from .errors import BuildError
+from .errors import NotOursError
 
 LIST = ".glassloom-files"  # what earlier builds wrote: the only files that a build replaces or deletes
 
@@ -33,6 +35,9 @@ class Output:
         content = self.pages[name] if name in self.pages else self.assets[name]
         return content.read_bytes() if isinstance(content, Path) else content
 
+    def asset(self, name: str) -> bytes:
+        return self.read(f"assets/{name}")
+
     def write(self, folder: Path) -> None:
         """New assets go first and old ones last, so the site is whole at every moment."""
         listing = folder / LIST
@@ -40,9 +45,7 @@ class Output:
         files = self.assets | self.pages
         for name in files.keys() - ours:
             if (folder / name).exists():
-                raise BuildError(
-                    f"{folder / name} was not written by Glass Loom. Move it, or choose another --out."
-                )
+                raise NotOursError(folder / name)
         _put(listing, "\n".join(sorted(ours | files.keys())).encode())
         for name, content in files.items():
             if name in self.pages or not _has_size_of(folder / name, content):
@@ -57,11 +60,21 @@ def _has_size_of(file: Path, content: bytes | Path) -> bool:
     return file.exists() and file.stat().st_size == size
 
 
-def _put(file: Path, content: bytes | Path) -> None:
+@contextmanager
+def replacing(file: Path) -> Iterator[Path]:
+    """Gives a draft to write, which takes the file's place only if all goes well."""
     file.parent.mkdir(parents=True, exist_ok=True)
     draft = file.with_name(f".{file.name}.draft")
-    if isinstance(content, Path):
-        shutil.copyfile(content, draft)
-    else:
-        draft.write_bytes(content)
-    draft.replace(file)
+    try:
+        yield draft
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _put(file: Path, content: bytes | Path) -> None:
+    with replacing(file) as draft:
+        if isinstance(content, Path):
+            shutil.copyfile(content, draft)
+        else:
+            draft.write_bytes(content)

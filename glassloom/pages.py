@@ -15,17 +15,20 @@ from instruments.model import DESIGNS
 
 from .assets import add_assets
 from .book.blocks import at
-from .book.documents import Document, Entry, entries, render
+from .book.document import Document
+from .book.documents import Entry, entries, render
 from .book.prose import Prose
+from .cache import remove_unused
 from .checks import blamed, checked, place
 from .contents import blocks_of, figures_in, instruments_of, links_in, models_of, pages_of
+from .digests import checksum, digest
 from .errors import BuildError
 from .figures import PageFigure
 from .gallery import preview
 from .models.checkpoints import CHECKPOINTS
 from .offline import add_offline
 from .output import Output
-from .places import DATA, checksum, console, digest
+from .places import DATA, console
 from .scripts import licence_notices
 from .search import add_search
 
@@ -166,6 +169,7 @@ class Builder:
         self.add_page("404.html", "404.html")
         add_search(self.output)
         add_offline(self.output, assets["site"], self.add_page)
+        remove_unused()
         return self.output
 
     def write(self, out: Path) -> None:

@@ -10,9 +10,11 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
 
+import watchfiles
+
 from .errors import explained
 from .folders import open_book
-from .places import authored
+from .places import DATA, IN_CHECKOUT, PACKAGE, authored
 
 
 def _work(requests: Connection, book: Path, out: Path) -> None:
@@ -59,3 +61,27 @@ class Rebuilder:
         self.stopped = True
         self.process.terminate()
         self.process.join()
+
+
+def rebuild_on_change(book: Path, out: Path, report: Callable[[str], None]) -> None:
+    sources = [book / "chapters", book / "instruments"]
+    if IN_CHECKOUT:
+        sources += [DATA / "instruments", DATA / "site", DATA / "templates", PACKAGE]
+    # A book's own folder is watched whole, since it may gain an instruments/ later.
+    watched = [folder for folder in sources if folder.is_dir()] + ([] if book == DATA else [book])
+    ordinary = watchfiles.DefaultFilter(ignore_dirs=["__pycache__"], ignore_paths=[out])
+
+    def is_source(change: watchfiles.Change, path: str) -> bool:
+        return ordinary(change, path) and any(map(Path(path).is_relative_to, sources))
+
+    builder = Rebuilder(book, out, report)
+    try:
+        builder.build()
+        for changes in watchfiles.watch(*watched, watch_filter=is_source, ignore_permission_denied=True):
+            code = any(path.endswith(".py") or Path(path).name == "instruments" for _, path in changes)
+            if code or not builder.process.is_alive():
+                builder.stop()
+                builder = Rebuilder(book, out, report)
+            builder.build()
+    finally:
+        builder.stop()

@@ -9,8 +9,10 @@ from instruments.kit.catalogue import Instrument, Reading, Settings
 
 from . import models
 from .checks import blamed, check_drawing, check_result, figure_expected
+from .digests import digest, digest_files
 from .imports import files_behind
-from .places import PACKAGE, digest, digest_files
+from .naming import core_of, module_of
+from .places import PACKAGE
 from .rude_words import rude_words
 from .settings import as_pairs
 from .store import kept
@@ -22,7 +24,7 @@ load_model = partial(models.load_model, widen=True)
 
 @cache
 def _version(instrument: Instrument) -> str:
-    code = files_behind(f"instruments.{instrument.name.replace('-', '_')}", Instrument.__module__)
+    code = files_behind(module_of(instrument.name), Instrument.__module__)
     return digest(digest_files([*code, PACKAGE / "recordings.py"]), models.VERSION, *sorted(rude_words()))
 
 
@@ -33,7 +35,7 @@ def remembered(instrument: Instrument, question: object, answer: Callable[[], T]
 
 def computed(instrument: Instrument, reading: Reading) -> Any:
     settings = as_pairs(reading.state)
-    with blamed(instrument.name, f"failed on {settings}", instrument.name.replace("-", "_")):
+    with blamed(instrument.name, f"failed on {settings}", core_of(instrument.name)):
         result = instrument.compute(reading)
         check_result(instrument, result, settings)
     return result
@@ -50,3 +52,8 @@ def shown(instrument: Instrument, reading: Reading) -> dict[str, Any]:
         figure = instrument.show(reading, result, rude_words())
         check_drawing(figure["drawing"], settings)
     return figure
+
+
+def shown_once(instrument: Instrument, settings: Settings) -> dict[str, Any]:
+    reading = instrument.read(settings, load_model)
+    return remembered(instrument, ["shown", reading.state, reading.views], lambda: shown(instrument, reading))

@@ -8,9 +8,8 @@ import shlex
 from pathlib import Path
 from string import Template
 
-from .checks import NAME
 from .errors import BuildError
-from .imports import file_of
+from .naming import NAME, core_of, file_of, module_of, name_of
 from .places import DATA, IN_CHECKOUT, STARTERS
 
 LONGEST = 40
@@ -27,8 +26,8 @@ def _check_name(name: str) -> None:
             f"“{name}” will not do as a name. Use up to {LONGEST} small letters, digits and hyphens, "
             "starting with a letter, as in my-idea."
         )
-    module = name.replace("-", "_")
-    if taken := file_of(f"instruments.{module}"):
+    module = core_of(name)
+    if taken := file_of(module_of(name)):
         raise BuildError(f"“{name}” is taken by {taken}. Choose another name.")
     # The core takes this name, and would hide anything else in its file that has it.
     code = _starter("instrument").template
@@ -39,10 +38,10 @@ def _check_name(name: str) -> None:
 
 def write_instrument(name: str, folder: Path | None) -> str:
     """Returns what to tell the author. An installed Glass Loom writes into the current folder."""
-    name = name.replace("_", "-")
+    name = name_of(name)
     _check_name(name)
     book = (folder or (DATA if IN_CHECKOUT else Path())).expanduser().resolve()
-    module, own = name.replace("-", "_"), book != DATA
+    module, own = core_of(name), book != DATA
     tests = book / "tests" if own else book / "tests" / "instruments"
     files = {"instrument": book / "instruments" / f"{module}.py", "test": tests / f"test_{module}.py"}
     for file in files.values():

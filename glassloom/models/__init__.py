@@ -1,6 +1,5 @@
 """The models on this computer: downloaded, packed and kept in the cache on first use."""
 
-import gzip
 import inspect
 import io
 from functools import cache
@@ -10,12 +9,15 @@ from typing import Any
 import numpy as np
 from safetensors import SafetensorError
 
-from glassloom.downloads import read_index, write_folder
+from glassloom.cache import made_once
+from glassloom.digests import digest, digest_files
+from glassloom.downloads import read_file, read_index, write_folder
 from glassloom.errors import BuildError
-from glassloom.places import console, digest, digest_files, made_once
+from glassloom.places import console
+from instruments.kit.bridge import read_arrays
 from instruments.kit.parameters import BadInputError, quoted, suggestion
 from instruments.model import DESIGNS, make_model
-from instruments.model.weights import Arrays, Weights
+from instruments.model.weights import Weights
 
 from .checkpoints import CHECKPOINTS
 from .packing import PACKERS
@@ -55,7 +57,7 @@ def packed_folder(name: str) -> Path:
             ) from error
         write_folder(folder, ((file, _npz(tensors)) for file, tensors in PACKERS[name](checkpoint).items()))
 
-    return made_once(f"{name}-{_version(name)}", make)
+    return made_once(name, _version(name), make)
 
 
 @cache
@@ -64,9 +66,5 @@ def load_model(name: str, widen: bool = False) -> Any:
     if name not in DESIGNS:
         raise BadInputError(f"There is no model called {quoted(name)}. {suggestion(name, list(DESIGNS))}")
     folder = packed_folder(name)
-    index = read_index(folder)
-
-    def read(file: str) -> Arrays:
-        return np.load(io.BytesIO(gzip.decompress((folder / index[file].file).read_bytes())))
-
-    return make_model(Weights(name, index, read, widen))
+    weights = Weights(name, read_index(folder), lambda file: read_arrays(read_file(folder, file)), widen)
+    return make_model(weights)
