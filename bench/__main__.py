@@ -1,6 +1,5 @@
 """Measure Glass Loom against its targets, and print the results as Markdown: `python -m bench --help`."""
 
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -28,10 +27,6 @@ SECTIONS: dict[str, tuple[str, Callable[[Run], list[report.Target]]]] = {
 }
 
 
-def installed_chromium() -> str | None:
-    return next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
-
-
 def measure(run: Run, sections: list[str]) -> None:
     report.paragraph(f"Measured in Chromium {run.browser.version} on {machine.describe()}, over localhost.")
     if run.quick:
@@ -56,7 +51,7 @@ def main(
         raise typer.BadParameter(f"There is no section “{unknown[0]}”. Choose from: {', '.join(SECTIONS)}.")
     if sys.platform != "linux":
         sys.exit("The benchmark reads memory from /proc, so it needs Linux.")
-    if not (browser := browser or installed_chromium()):
+    if not (browser := browser or machine.installed_chromium()):
         sys.exit("Chromium was not found. Install it, or give its path with --browser.")
     with tempfile.TemporaryDirectory() as site, sync_playwright() as playwright:
         if subprocess.run([sys.executable, "-m", "glassloom", "build", "--out", site]).returncode:

@@ -1,8 +1,9 @@
-"""What Linux says of the processor, and of a tab's memory."""
+"""What this computer says of its Chromium, its processor and a tab's memory."""
 
 import os
 import platform
 import re
+import shutil
 import threading
 from collections import defaultdict
 from contextlib import suppress
@@ -17,6 +18,10 @@ class Peak(NamedTuple):
 
     rss: float  # the most that the process has held
     pss: float  # the same, less other processes' part of the pages that it shares now: mostly Chromium's code
+
+
+def installed_chromium() -> str | None:
+    return next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 
 
 def describe() -> str:

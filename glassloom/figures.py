@@ -59,11 +59,8 @@ class PageFigure:
     def publish(self, output: Output) -> dict[str, Any]:
         """Record it, and return what `templates/figure.html` needs."""
         figure = shown_once(self.instrument, self.settings)
-        small = [
-            p
-            for p in (*self.presets.values(), *self.instrument.presets.values())
-            if p.get("model") == SMALL_MODEL
-        ][:1]
+        offered = (*self.presets.values(), *self.instrument.presets.values())
+        small = [settings for settings in offered if settings.get("model") == SMALL_MODEL][:1]
         presets = [self.state(settings) for settings in (self.settings, *self.presets.values())]
         index = record(
             output, self.instrument, presets, [self.state(settings) for settings in self.phrases + small]

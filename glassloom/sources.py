@@ -65,6 +65,13 @@ def _watching(calls: dict[str, set[str]]) -> Iterator[None]:
         sys.settrace(before)
 
 
+def _opened(name: str) -> Any:
+    """A model with all its files read, so that reading them is never taken for a core's work."""
+    model = load_model(name)
+    model.weights.require(model.weights.files)
+    return model
+
+
 def _calls(instrument: Instrument) -> dict[str, set[str]]:
     """What the core calls for its presets, on new models, which remember no earlier run."""
     calls: dict[str, set[str]] = {}
@@ -73,8 +80,10 @@ def _calls(instrument: Instrument) -> dict[str, set[str]]:
     for preset in instrument.presets.values() or [{}]:
         settings = {name: value for name, value in preset.items() if name not in slow}
         # A core that fails is reported, with its line, when its figure is drawn.
-        with _watching(calls), suppress(Exception):
-            instrument.compute(instrument.read(settings, new_model))
+        with suppress(Exception):
+            instrument.read(settings, _opened)
+            with _watching(calls):
+                instrument.compute(instrument.read(settings, new_model))
     return calls
 
 
@@ -97,9 +106,8 @@ def _tour(instrument: Instrument) -> dict[str, Any]:
 
     shortcuts = [place("The core", own, start(instrument.core.__name__))]
     for label, pattern in LANDMARKS.items():
-        shortcuts += [place(label, file, number) for file, number, line in lines if re.search(pattern, line)][
-            :1
-        ]
+        found = [place(label, file, number) for file, number, line in lines if re.search(pattern, line)]
+        shortcuts += found[:1]
     shortcuts.append(place("The drawing", own, start("draw")))
     marked = {shortcut["file"] for shortcut in shortcuts}
     listed = sorted((f for f in every if f.file == own or f in called), key=lambda f: f.file not in marked)
