@@ -8,7 +8,7 @@ from queue import Queue
 from threading import Thread
 
 import pytest
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 
 from glassloom.models.checkpoints import CHECKPOINTS
 from glassloom.models.packing import unpacked
@@ -16,7 +16,12 @@ from glassloom.places import DATA, STARTERS
 from glassloom.results import load_model
 from instruments.model import Model
 
-settings.register_profile("quick", max_examples=25, derandomize=True, deadline=None, database=None)
+# A property that needs another count says so with `generated.cases`, which follows the profile.
+QUICK = settings(
+    max_examples=25, derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.register_profile("quick", QUICK)
+settings.register_profile("thorough", QUICK, max_examples=100 * QUICK.max_examples)
 settings.load_profile("quick")
 
 

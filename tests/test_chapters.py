@@ -82,6 +82,14 @@ def test_a_file_saved_on_windows_gives_the_same_page(rendered):
         ("[x](term:tokn)", 5, "Did you mean “token”?"),
         ("/// code | model.arithmetic.softmx\n///", 5, "Did you mean “softmax”?"),
         ("/// math\n\\frac{\n///", 5, "formula cannot be read"),
+        (FIGURE + "/// check\ntwo.weights\n///", 12, "more than one element"),
+        (FIGURE + "{{ two }}", 11, "a whole figure"),
+        (FIGURE + "\nText\n[x](set:two text=`a`)", 13, "cannot hold `code`"),
+        ("{{ [nope] }}", 5, "'nope' is undefined"),
+        ("{{ [1] | map('token') }}", 5, "cannot be worked out"),
+        ("/// code | model.edits.NO_EDITS\n///", 5, "no function or class"),
+        ("``` { .python linenostart=x }\na\n```", 5, "linenostart"),
+        pytest.param("/// note\n" * 600 + "///\n" * 600, 25, "already open", id="deep"),
     ],
 )
 def test_a_mistake_is_reported_with_its_file_and_line(rendered, body, line, message):
@@ -89,3 +97,19 @@ def test_a_mistake_is_reported_with_its_file_and_line(rendered, body, line, mess
         rendered(body)
     assert f"01-café.md:{line}: " in str(error.value)
     assert message in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "place"),
+    [
+        ("02-old.md", b"# Title\n\nCaf\xe9\n", "02-old.md:3: This file is not UTF-8"),
+        ("02-one.md", OPENING.encode(), "02-one.md:1: This and 01-one.md would have the same address"),
+        ("privacy.md", OPENING.encode(), "privacy.md:1: Every book has its own privacy/ page"),
+        ("instruments.md", OPENING.encode(), "instruments.md:1: Every book has its own instruments/ page"),
+    ],
+)
+def test_a_file_that_can_make_no_page_is_named(tmp_path, name, content, place):
+    (tmp_path / "01-one.md").write_text(OPENING, encoding="utf-8")
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(BuildError, match=place):
+        gather(tmp_path)

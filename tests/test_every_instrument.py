@@ -5,14 +5,20 @@ import json
 import re
 import sys
 from pathlib import Path
+from unittest.mock import patch
 from xml.etree import ElementTree
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from glassloom.checks import check_result
 from glassloom.places import INSTRUMENTS
 from glassloom.results import load_model
+from instruments import training
 from instruments.kit.catalogue import as_data, find, names
 from instruments.kit.parameters import BadInputError, Models, OnRequest, Slider, Whole, Words
+from tests.generated import cases, valid_settings
 
 HOSTILE = '<img src=x onerror=alert(1)></script>{{ 7*7 }}"&{}\x00'
 ODD_TEXTS = [HOSTILE, "a", " ", "猫が好き 🧶 שלום", "one  two\tthree\n", " a b c" * 84]
@@ -41,16 +47,24 @@ def drawn(instrument, settings):
     """The result as data and the markup as a tree, having checked that both are sound."""
     reading = instrument.read(settings, load_model, firm=())
     result = instrument.compute(reading)
+    check_result(instrument, result, "these settings")
     shown = instrument.show(reading, result)
     tree = ElementTree.fromstring(f"<figure><p>{shown['readout']}</p>{shown['drawing']}</figure>")
     assert "".join(tree[0].itertext()).strip()
     for element in tree.iter():
+        assert not re.search(r"(nan|inf)[%×]|[−+](nan|inf)\b", element.text or "")
         assert element.tag not in ("img", "script")
         for name, value in element.attrib.items():
             assert not name.startswith("on")
             if name in ("x", "y", "cx", "cy", "r", "width", "height", "d", "style", "viewBox"):
                 assert not re.search("nan|inf", value)
             assert name not in ("width", "height", "r") or float(value) >= 0
+    for table in shown["tables"]:
+        assert table["title"]
+        assert {len(row) for row in table["rows"]} <= {len(table["columns"])}
+        assert all(isinstance(cell, str | int | float | None) for row in table["rows"] for cell in row)
+    assert all(0 <= view["chosen"] < view["count"] for view in shown["views"].values())
+    json.dumps(shown, allow_nan=False, ensure_ascii=False).encode()
     return json.dumps(as_data(result), allow_nan=False), shown
 
 
@@ -94,6 +108,21 @@ def test_the_ends_of_every_range_give_a_sound_figure(name):
     for beyond in ["-999999999", "999999999"]:
         _, shown = drawn(instrument, cheap(instrument) | extras | dict.fromkeys(ranges, beyond))
         assert len(shown["notes"]) == len(ranges)
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("name", names())
+@cases(3)
+@given(st.data())
+def test_any_valid_settings_give_a_sound_figure(name, data):
+    instrument = find(name)
+    settings = data.draw(valid_settings(instrument))
+    try:
+        with patch.multiple(training, STEPS=10, SAVED=[0, 10]):
+            notes = drawn(instrument, settings)[1]["notes"]
+    except BadInputError as error:
+        notes = [str(error)]
+    assert not notes or notes[0].startswith("Type ")  # a core may ask for more words
 
 
 @pytest.mark.parametrize("file", sorted(INSTRUMENTS.rglob("*.py")), ids=lambda file: file.stem)

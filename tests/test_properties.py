@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from glassloom.results import load_model
@@ -10,6 +10,7 @@ from instruments.model import Edits, Model, stack
 from instruments.model.cache import Cache
 from instruments.model.weights import MissingFilesError, Weights
 from instruments.positional_swap import positional_swap
+from tests.generated import cases
 
 WORDS = st.sampled_from(["the", " cat", " sat", " on", " a", " river", ",", ".", " 7", "猫", " blue", "\n"])
 TEXTS = st.lists(WORDS, min_size=2, max_size=8).map("".join)
@@ -23,7 +24,7 @@ EDITS = st.builds(
     window=st.sampled_from([0, 0, 3]),
     keep_first=st.booleans(),
 )
-few = settings(max_examples=10)
+few = cases(10)
 
 
 def uncached(model):

@@ -3,11 +3,15 @@ from functools import cache
 
 import pytest
 import tokenizers
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from glassloom.models.checkpoints import CHECKPOINTS
+from glassloom.results import load_model
 from instruments.kit.words import label
+from instruments.kit.written import spelt
+from instruments.model.wordpiece import LONGEST_WORD, words
+from tests.generated import cases
 
 # Python and `tokenizers` know different editions of Unicode, so characters unassigned here are left out.
 ANY = st.characters(exclude_categories=["Cs", "Cn"])
@@ -24,7 +28,7 @@ def reference(name):
     return lambda text: list(tokenizer.encode(text, encode_special_tokens=True).ids)
 
 
-@settings(max_examples=400)
+@cases(400)
 @given(TEXTS)
 def test_ids_equal_the_reference(model, text):
     assert model.tokenizer.encode(text) == reference(model.name)(text)
@@ -49,8 +53,31 @@ def test_ids_equal_the_reference_on_what_readers_type(model, text):
 
 @given(TEXTS)
 def test_tokens_spell_the_text(model, text):
-    spelt = b"".join(model.tokenizer.spell(token.id) for token in model.tokenize(text)[1:]).decode()
-    assert spelt == (unicodedata.normalize("NFC", text) if model.name == "pocket" else text)
+    decoded = b"".join(model.tokenizer.spell(token.id) for token in model.tokenize(text)[1:]).decode()
+    assert decoded == (unicodedata.normalize("NFC", text) if model.name == "pocket" else text)
+
+
+@given(TEXTS)
+def test_whispers_tokens_spell_the_text(text):
+    tokenizer = load_model("whisper").tokenizer
+    assert b"".join(map(tokenizer.spell, tokenizer.encode(text))).decode() == text
+
+
+@given(st.lists(st.sampled_from([*"ÉİΣßǅ猫한🧶#$, \t\n\x00\u0301"]) | st.text("aeinstU") | ANY, max_size=12))
+def test_word_pieces_spell_the_normalised_words(parts):
+    """The ids are compared with the reference's in `test_encoders.py`."""
+    first, *pieces, last = load_model("minilm").tokenize("".join(parts))
+    assert (first, last) == ("[CLS]", "[SEP]")
+    decoded = " ".join(pieces).replace(" ##", "").split()
+    for found, word in zip(decoded, words("".join(parts)), strict=True):
+        assert found == word or (found == "[UNK]" and not (word.isascii() and len(word) <= LONGEST_WORD))
+
+
+@given(TEXTS)
+def test_written_tokens_show_every_character_of_the_text(model, text):
+    shown = spelt(model, model.tokenizer.encode(text := text.replace("\ufffd", "")))
+    joined = "".join(token.whole for token in shown if token.piece <= 1)
+    assert joined == (unicodedata.normalize("NFC", text) if model.name == "pocket" else text)
 
 
 @given(TEXTS)

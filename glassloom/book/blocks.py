@@ -13,6 +13,7 @@ from ..errors import BuildError
 BOXES = ["deeper", "note", "predict", "question", "speaker", "takeaway", "trap"]  # these hold Markdown
 BOXES += ["answer", "step", "task", "worksheet"]  # and so do these, in a lesson
 LEAVES = ["challenge", "check", "code", "figure", "math", "quote"]  # these hold lines of their own kind
+DEEPEST = 20  # blocks inside one another
 MARKER = re.compile(r"///\s*([^\s|]*)\s*(?:\|\s*(.*?))?\s*")
 
 
@@ -69,7 +70,8 @@ def read_blocks(file: Path) -> Block:
     try:
         source = file.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:
-        raise BuildError(f"{file}: This file is not UTF-8. Save it as UTF-8.") from error
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise BuildError(f"{file}:{line}: This file is not UTF-8. Save it as UTF-8.") from error
     opened, fence = [Block(file, 0, "page")], ""
     for number, line in enumerate(source.split("\n"), 1):
         inner = opened[-1]
@@ -81,6 +83,8 @@ def read_blocks(file: Path) -> Block:
                     raise BadInputError("This /// closes a block, but none is open.")
                 opened.pop()
             elif line.lstrip().startswith("///") and not fence:
+                if len(opened) > DEEPEST:
+                    raise BadInputError(f"{DEEPEST} blocks are already open here. Close each with ///.")
                 opened.append(_open(file, number, line.strip(), inner))
                 inner.children.append(opened[-1])
             elif inner.kind in LEAVES:

@@ -92,8 +92,8 @@ def _check(text: str) -> dict[str, str]:
         raise BadInputError("A check is written like this: what should be true | a Python expression")
     try:
         compile(test, "check", "eval")
-    except SyntaxError as error:
-        raise BadInputError(f"Python cannot read this check: {error.msg}.") from error
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        raise BadInputError(f"Python cannot read this check: {getattr(error, 'msg', error)}.") from error
     return {"words": words, "test": test}
 
 

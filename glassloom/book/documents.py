@@ -33,8 +33,10 @@ def gather(folder: Path) -> list[Document]:
     documents: dict[str, Document] = {}
     book = _read_folder(folder)
     for document in book + teaching_pages(_read_folder(folder / "teaching"), book):
+        if document.address.removesuffix("/") in [*SITE_PAGES, "instruments"]:
+            raise BuildError(f"{document.file}:1: Every book has its own {document.address} page. Rename this.")
         if (twin := documents.setdefault(document.address, document)) is not document:
-            raise BuildError(f"{document.file} and {twin.file.name} would have the same address. Rename one.")
+            raise BuildError(f"{document.file}:1: This and {twin.file.name} would have the same address. Rename one.")
     return sorted(documents.values(), key=lambda document: (document.number is None, document.number))
 
 
@@ -116,7 +118,7 @@ def render(document: Document, prose: Prose, documents: Sequence[Document] = ())
         if block.kind == "check":
             for number, claim in block.numbered():
                 with at(block.file, number):
-                    if not prose.evaluate(claim):
+                    if not prose.evaluate(claim, bool):
                         raise BadInputError(f"The text relies on this, and it is not true: {claim}")
             return {}
         if block.kind == "step":

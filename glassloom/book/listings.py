@@ -21,9 +21,11 @@ def listing(name: str) -> tuple[str, str]:
             f"{quoted(name)} is not in instruments/. Write it like model.transformer.match."
         ) from error
     own = {
-        key: value for key, value in vars(module).items() if getattr(value, "__module__", "") == module_name
+        key: value
+        for key, value in vars(module).items()
+        if (inspect.isclass(value) or inspect.isroutine(value)) and value.__module__ == module_name
     }
     if function not in own:
-        raise BadInputError(f"{module_name} has no {quoted(function)}. {suggestion(function, list(own))}")
+        raise BadInputError(f"{module_name} has no function or class {quoted(function)}. {suggestion(function, list(own))}")
     source = textwrap.dedent(inspect.getsource(own[function]))
     return module_name.replace(".", "/") + ".py", highlight(source, PythonLexer(), HtmlFormatter(nowrap=True))

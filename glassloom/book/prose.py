@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 from xml.etree.ElementTree import Element
 
 import jinja2
@@ -13,6 +13,7 @@ import markdown
 import math_core
 from jinja2.sandbox import SandboxedEnvironment
 from markdown.inlinepatterns import InlineProcessor
+from markdown.util import STX
 
 from instruments.kit.catalogue import find
 from instruments.kit.markup import join, plain
@@ -20,12 +21,14 @@ from instruments.kit.parameters import BadInputError, quoted, suggestion
 from instruments.kit.words import chip, percent
 from instruments.model import DESIGNS
 
-from ..errors import BuildError
+from ..errors import BuildError, in_words
 from ..figures import PageFigure, Quoted
 from ..settings import from_pairs
 from .blocks import at
 from .figure_block import words_of
 from .quoting import Borrowed
+
+T = TypeVar("T")
 
 VALUE = r"\{\{(.+?)\}\}"
 MATH = r"(?<![\\\w$])\$(?=\S)([^$\n]+?)(?<=\S)\$(?!\w)"
@@ -92,12 +95,15 @@ class Prose:
     linked: list[Borrowed] = field(default_factory=list)  # one for each link to those
     answers: bool | None = None  # whether a worksheet's gaps are filled in. Other pages have no gaps
 
-    def evaluate(self, expression: str) -> Any:
+    def evaluate(self, expression: str, convert: Callable[[Any], T]) -> T:
+        """`convert` makes words or a truth of the value, and can fail as the expression can."""
         names = {"models": DESIGNS, **{id: Quoted(figure) for id, figure in self.figures.items()}}
         names |= {id: _QuotedFromChapter(borrowed) for id, borrowed in self.borrowed.items()}
         try:
             value = _compiled(expression)(names)
-            str(value)  # where a misspelt name comes to light
+            if isinstance(value, Quoted):
+                raise TypeError("it is a whole figure, so add a dot and the name of one of its values")
+            return convert(value)
         except (BadInputError, BuildError):
             raise
         except Exception as error:
@@ -106,7 +112,6 @@ class Prose:
             raise BadInputError(
                 f"{quoted(expression.strip())} cannot be worked out: {error}.{hint}"
             ) from error
-        return value
 
     def html(self, text: str, first_line: int) -> str:
         if not text.strip():
@@ -119,18 +124,26 @@ class Prose:
         keep = converter.htmlStash.store
         rules: dict[str, Callable[[re.Match[str]], Element | str]] = {
             **({} if self.answers is None else {GAP: self._gap}),
-            VALUE: lambda found: keep(join(self.evaluate(found[1].replace("\\|", "|")))),
+            VALUE: lambda found: keep(self.evaluate(found[1].replace("\\|", "|"), join)),
             MATH: lambda found: keep(mathml(found[1], display=False)),
             LINK: self._link,
         }
         for rank, (pattern, handle) in enumerate(rules.items()):
 
             def located(found: re.Match[str], handle: Any = handle) -> Element | str:
-                with at(self.file, first_line + text[: max(text.find(found.groups()[-1]), 0)].count("\n")):
+                start = text.find(found.groups()[-1].partition(STX)[0])
+                with at(self.file, first_line + text[: max(start, 0)].count("\n")):
                     return handle(found)
 
             converter.inlinePatterns.register(_Rule(pattern, located), pattern, 187 - rank)  # after `code`
-        return converter.convert(text)
+        try:
+            return converter.convert(text)
+        except BuildError:
+            raise
+        except Exception as error:  # such as a bad option on a code fence, which goes straight to Pygments
+            raise BuildError(
+                f"{self.file}:{first_line}: The Markdown from here on cannot be read. {in_words(error)}"
+            ) from error
 
     def inline(self, text: str, line: int) -> str:
         return self.html(text, line).removeprefix("<p>").removesuffix("</p>")
@@ -142,6 +155,8 @@ class Prose:
 
     def _link(self, found: re.Match[str]) -> Element:
         words, scheme, name = found[1], found[2], found[3].strip()
+        if STX in name:  # Markdown has already put a marker in place of something
+            raise BadInputError("A link's address cannot hold `code`, $maths$ or {{ a value }}.")
         if scheme == "set":
             link = self._phrase(name)
         elif scheme == "figure":

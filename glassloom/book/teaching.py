@@ -89,7 +89,7 @@ def teaching_pages(pages: list[Document], book: list[Document]) -> list[Document
     lessons = sorted((page for page in pages if page.number is not None), key=lambda page: page.number or 0)
     others = [page for page in pages if page.number is None]
     if pages and not any(page.name == "index" for page in others):
-        raise BuildError(f"{pages[0].file.parent}: Teaching pages need an index.md, which leads to them.")
+        raise BuildError(f"{pages[0].file}:1: Teaching pages need an index.md, which leads to them.")
     return [
         *(document for page in lessons for document in _lesson(page)),
         *(_notes(page, chapters) for page in others if page.name != "index"),
