@@ -18,7 +18,11 @@ from instruments.model import Model
 
 # A property that needs another count says so with `generated.cases`, which follows the profile.
 QUICK = settings(
-    max_examples=25, derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
+    max_examples=25,
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow],
 )
 settings.register_profile("quick", QUICK)
 settings.register_profile("thorough", QUICK, max_examples=100 * QUICK.max_examples)

@@ -25,10 +25,37 @@ def rarely(rare, usual, one_in=16):
 
 
 PLAIN = ["a", " a", " the", " cat", " sat", "The", ".", ",", "!", " 7", " ", "  ", "\t", "\n", "\r"]
-FOREIGN = ["猫", " 🧶", " שלום", "e\u0301", "\u0301", "\u202e", "\u200d", "\xa0", "\ufffd", "\uffff", "İ", "’"]
-HOSTILE = ["<img src=x>", "</script>", "&", "&lt;", '"', "'", "{}", "{0}", "%s", "\\", "\x00", "<|endoftext|>"]
+FOREIGN = [
+    "猫",
+    " 🧶",
+    " שלום",
+    "e\u0301",
+    "\u0301",
+    "\u202e",
+    "\u200d",
+    "\xa0",
+    "\ufffd",
+    "\uffff",
+    "İ",
+    "’",
+]
+HOSTILE = [
+    "<img src=x>",
+    "</script>",
+    "&",
+    "&lt;",
+    '"',
+    "'",
+    "{}",
+    "{0}",
+    "%s",
+    "\\",
+    "\x00",
+    "<|endoftext|>",
+]
 PIECES = st.sampled_from(PLAIN + FOREIGN + HOSTILE) | st.characters(exclude_categories=["Cs"])
 TEXTS = st.lists(PIECES, min_size=1, max_size=5).map("".join)
+SENTENCES = st.lists(st.sampled_from(["a", "cat", "sat", "<b>", "猫"]), min_size=3, max_size=5).map(" ".join)
 
 QUICKEST = ["pocket", "minilm"]
 
@@ -59,7 +86,7 @@ def _models(options):
 
 
 def _written(model):
-    ids = st.integers(1, 50_000).filter(lambda id: id != model.tokenize("")[0].id)
+    ids = st.integers(2, 50_000)  # ordinary tokens in both models
     end = st.sampled_from([[], [model.tokenize("")[0].id]])
     return st.tuples(st.lists(ids, max_size=4), end).map(lambda two: ",".join(map(str, two[0] + two[1])))
 
@@ -79,7 +106,7 @@ def _values(kind, default, known):
         case Choice():
             return st.sampled_from(kind.options)
         case Words():
-            return TEXTS.map(lambda text: text[: kind.most])
+            return (TEXTS | SENTENCES).map(lambda text: text[: kind.most])
         case Whole():
             return (st.integers(*kind.limits(known)) | st.sampled_from(kind.limits(known))).map(str)
         case Slider():

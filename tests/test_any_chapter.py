@@ -103,7 +103,7 @@ VALUES = some(
 )
 FILTERS = some("|percent |token |number |points |first |list |safe |nope [0] [99] .T ==1 () *2")
 EXPRESSIONS = written("{}{}", VALUES, st.just("") | FILTERS)
-NAMES = some("turn turns scale token rotary turns#why home privacy nope 0 2 999 \" \\ |") | st.just("") | TEXTS
+NAMES = some('turn turns scale token rotary turns#why home privacy nope 0 2 999 " \\ |') | st.just("") | TEXTS
 SETTINGS = some('gap=2;gap=x;gap=1 gap=2;"Far";text=;text="a;text="<b> &";model=gpt2;=;seed=2;', ";")
 CODE = some(
     "model.arithmetic.softmax model.edits.NO_EDITS model.Model kit.parameters.Text kit.jobs.Jobs kit.figure "
@@ -114,14 +114,18 @@ INLINE = st.one_of(
     written("[{}]({}:{})", NAMES, some("figure term chapter heading page instrument source http"), NAMES),
     written("[it](set:{} {})", some("turn scale nope"), SETTINGS),
     written("${}$", some(r"x \frac{ \nope ^ } \begin{x} \\ &") | TEXTS),
-    some("[[ ]] [[a]] {{ }} ` ``` ~~~ $ * _ | # ### > <div> </div> <!-- <![ <? &# \\ /// : => \x02 \x03 [TOC]"),
+    some(
+        "[[ ]] [[a]] {{ }} ` ``` ~~~ $ * _ | # ### > <div> </div> <!-- <![ <? &# \\ /// : => \x02 \x03 [TOC]"
+    ),
     TEXTS,
 )
 KINDS = some(
     "deeper note predict question speaker takeaway trap answer step task worksheet "
     "challenge check code figure math quote nope"
 )
-FIELDS = some("id title caption covered preset model text gap layer seed figure task hint file check solution")
+FIELDS = some(
+    "id title caption covered preset model text gap layer seed figure task hint file check solution"
+)
 LINES = st.one_of(
     INLINE,
     written("{} {}", some("# ## ### - 1. > |"), INLINE),

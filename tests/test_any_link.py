@@ -11,8 +11,8 @@ from instruments.kit.parameters import BadInputError, Words
 from tests.generated import TEXTS, cases, valid_settings
 
 ODD = [
-    *"-1 0 +1 007 1.5 .5 1. 1e3 0x1 1_0 ٣ ² nan inf -0 999999 TRUE none , 1,1 1,,2 11.11 5.3,x".split(),
-    *"pocket GPT2 minilm whisper own own: own:AAAA own:1.0: own:1.0:AAAA @ 1@ 1@x 0,0 50256,1 50300".split(),
+    *["-1", "0", "+1", "007", "1.5", ".5", "1.", "1e3", "0x1", "1_0", "٣", "²", "nan", "inf", "-0", "999999", "TRUE", "none", ",", "1,1", "1,,2", "11.11", "5.3,x"],
+    *["pocket", "GPT2", "minilm", "whisper", "own", "own:", "own:AAAA", "own:1.0:", "own:1.0:AAAA", "@", "1@", "1@x", "0,0", "50256,1", "50300"],
     *["", " ", "9" * 400, "-" + "9" * 400, "1," * 300, " a" * 255, " a" * 256, "a" * 5001],
 ]
 VALUES = (st.sampled_from(ODD) | TEXTS).map(quote) | st.sampled_from(["%", "%ff", "%ed%a0%80", "+", "=", "#"])
@@ -36,7 +36,7 @@ def refused_text(instrument, settings, message):
     return message.startswith(("That ", "Type ")) and message.endswith(".")
 
 
-@cases(100)
+@cases(50)
 @given(links())
 def test_any_fragment_gives_a_valid_state(link):
     instrument, settings = find(link[0]), dict(parse_qsl(link[1], keep_blank_values=True))

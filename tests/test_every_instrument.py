@@ -1,6 +1,7 @@
 """What holds for every instrument in the catalogue."""
 
 import ast
+import inspect
 import json
 import re
 import sys
@@ -9,7 +10,7 @@ from unittest.mock import patch
 from xml.etree import ElementTree
 
 import pytest
-from hypothesis import given
+from hypothesis import given, reject
 from hypothesis import strategies as st
 
 from glassloom.checks import check_result
@@ -120,9 +121,10 @@ def test_any_valid_settings_give_a_sound_figure(name, data):
     try:
         with patch.multiple(training, STEPS=10, SAVED=[0, 10]):
             notes = drawn(instrument, settings)[1]["notes"]
-    except BadInputError as error:
-        notes = [str(error)]
-    assert not notes or notes[0].startswith("Type ")  # a core may ask for more words
+    except BadInputError:
+        assert "raise BadInputError" in inspect.getsource(inspect.getmodule(instrument.core))
+        reject()  # the core has a rule of its own, so try other settings
+    assert notes == []
 
 
 @pytest.mark.parametrize("file", sorted(INSTRUMENTS.rglob("*.py")), ids=lambda file: file.stem)

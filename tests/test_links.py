@@ -37,7 +37,9 @@ def chosen_views(instrument, reading):
     """Only a drawing knows how many rows or frames there are to choose from."""
     if not reading.views:
         return {}
-    figure = remembered(instrument, ["shown", reading.state, reading.views], lambda: shown(instrument, reading))
+    figure = remembered(
+        instrument, ["shown", reading.state, reading.views], lambda: shown(instrument, reading)
+    )
     return {name: str(view["chosen"]) for name, view in figure["views"].items()}
 
 

@@ -34,9 +34,13 @@ def gather(folder: Path) -> list[Document]:
     book = _read_folder(folder)
     for document in book + teaching_pages(_read_folder(folder / "teaching"), book):
         if document.address.removesuffix("/") in [*SITE_PAGES, "instruments"]:
-            raise BuildError(f"{document.file}:1: Every book has its own {document.address} page. Rename this.")
+            raise BuildError(
+                f"{document.file}:1: Every book has its own {document.address} page. Rename this."
+            )
         if (twin := documents.setdefault(document.address, document)) is not document:
-            raise BuildError(f"{document.file}:1: This and {twin.file.name} would have the same address. Rename one.")
+            raise BuildError(
+                f"{document.file}:1: This and {twin.file.name} would have the same address. Rename one."
+            )
     return sorted(documents.values(), key=lambda document: (document.number is None, document.number))
 
 

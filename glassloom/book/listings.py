@@ -26,6 +26,8 @@ def listing(name: str) -> tuple[str, str]:
         if (inspect.isclass(value) or inspect.isroutine(value)) and value.__module__ == module_name
     }
     if function not in own:
-        raise BadInputError(f"{module_name} has no function or class {quoted(function)}. {suggestion(function, list(own))}")
+        raise BadInputError(
+            f"{module_name} has no function or class {quoted(function)}. {suggestion(function, list(own))}"
+        )
     source = textwrap.dedent(inspect.getsource(own[function]))
     return module_name.replace(".", "/") + ".py", highlight(source, PythonLexer(), HtmlFormatter(nowrap=True))

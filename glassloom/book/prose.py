@@ -141,8 +141,9 @@ class Prose:
         except BuildError:
             raise
         except Exception as error:  # such as a bad option on a code fence, which goes straight to Pygments
+            line = first_line + len(text) - len(text.lstrip("\n"))
             raise BuildError(
-                f"{self.file}:{first_line}: The Markdown from here on cannot be read. {in_words(error)}"
+                f"{self.file}:{line}: The Markdown from here on cannot be read. {in_words(error)}"
             ) from error
 
     def inline(self, text: str, line: int) -> str:
