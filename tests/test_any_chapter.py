@@ -97,8 +97,8 @@ def written(form, *parts):
 
 VALUES = some(
     "turn;turn.gap;turn.tokens;turn.tokens[0];turn.nope;turn();turn(1);turn('Far');turn(gap=99);turn(text='');"
-    "turn([]);scale;models;models.pocket;nope;[nope];{'a': nope};1/0;0.5;1e999;none;'<b>';'\\ud800';();range(3);"
-    "turn.query;turn.query[0];[1] | map('nope');[1] | map('token');(;",
+    "turn([]);scale;models;models.pocket;nope;[nope];{'a': nope};1/0;0.5;1e999;none;'<b>';'\\ud800';"
+    "();range(3);turn.query;turn.query[0];[1] | map('nope');[1] | map('token');(;",
     ";",
 )
 FILTERS = some("|percent |token |number |points |first |list |safe |nope [0] [99] .T ==1 () *2")
@@ -167,9 +167,15 @@ NEW_FILES = st.tuples(
 )
 
 
+def check_place(message):
+    place = re.match(r"(.+?\.md):(\d+): \S", message)
+    assert place, message
+    assert 1 <= int(place[2]) <= len(Path(place[1]).read_bytes().splitlines()) + 1, message
+
+
 @pytest.fixture(scope="module")
-def complaint(tmp_path_factory):
-    """Gives what the author is told when one file of the book is replaced, or None if the pages are made."""
+def build_with(tmp_path_factory):
+    """Builds the book with one file added or replaced, and checks any error that its author is given."""
     folder = tmp_path_factory.mktemp("book") / "chapters"
     (folder / "teaching").mkdir(parents=True)
     for name, text in BOOK.items():
@@ -181,10 +187,7 @@ def complaint(tmp_path_factory):
         try:
             builder.build()
         except BuildError as error:
-            place = re.match(r"(.+?\.md):(\d+): \S", str(error))
-            assert place, error
-            assert 1 <= int(place[2]) <= len(Path(place[1]).read_bytes().splitlines()) + 1
-            return str(error).removeprefix(str(folder))[1:]
+            check_place(str(error))
         finally:
             (folder / name).unlink()
             if name in BOOK:
@@ -201,11 +204,11 @@ def complaint(tmp_path_factory):
 
 @cases(30)
 @given(changed_files())
-def test_any_change_to_a_book_gives_pages_or_an_authors_error(complaint, file):
-    complaint(*file)
+def test_any_change_to_a_book_gives_pages_or_an_authors_error(build_with, file):
+    build_with(*file)
 
 
 @cases(10)
 @given(NEW_FILES)
-def test_any_new_file_gives_pages_or_an_authors_error(complaint, file):
-    complaint(*file)
+def test_any_new_file_gives_pages_or_an_authors_error(build_with, file):
+    build_with(*file)

@@ -10,11 +10,10 @@ from instruments.kit.catalogue import find, names
 from instruments.kit.parameters import BadInputError, Words
 from tests.generated import TEXTS, cases, valid_settings
 
-ODD = [
-    *["-1", "0", "+1", "007", "1.5", ".5", "1.", "1e3", "0x1", "1_0", "٣", "²", "nan", "inf", "-0", "999999", "TRUE", "none", ",", "1,1", "1,,2", "11.11", "5.3,x"],
-    *["pocket", "GPT2", "minilm", "whisper", "own", "own:", "own:AAAA", "own:1.0:", "own:1.0:AAAA", "@", "1@", "1@x", "0,0", "50256,1", "50300"],
-    *["", " ", "9" * 400, "-" + "9" * 400, "1," * 300, " a" * 255, " a" * 256, "a" * 5001],
-]
+NUMBERS = "-1 0 +1 007 1.5 .5 1. 1e3 0x1 1_0 ٣ ² nan inf -0 999999 TRUE none , 1,1 1,,2 11.11 5.3,x"
+OTHERS = "pocket GPT2 minilm whisper own own: own:AAAA own:1.0: own:1.0:AAAA @ 1@ 1@x 0,0 50256,1 50300"
+LONG = ["9" * 400, "-" + "9" * 400, "1," * 300, " a" * 255, " a" * 256, "a" * 5001]
+ODD = [*NUMBERS.split(), *OTHERS.split(), "", " ", *LONG]
 VALUES = (st.sampled_from(ODD) | TEXTS).map(quote) | st.sampled_from(["%", "%ff", "%ed%a0%80", "+", "=", "#"])
 
 

@@ -8,6 +8,10 @@ from playwright.sync_api import expect
 from tests.links import LINKS
 
 CONTROL = "input => input.type === 'checkbox' ? String(input.checked) : input.value"
+IN_ADDRESS = """state => {
+  const written = new URLSearchParams(location.hash.slice(1));
+  return Object.entries(state).every(([name, value]) => written.get(name) === value);
+}"""
 
 
 def pairs(query):
@@ -28,10 +32,7 @@ def test_a_shared_link_opens_to_the_same_state(reader, link):
     expect(reader.figure.locator(".notes")).to_be_empty()
 
     # The page writes the state that it has drawn back into the address.
-    page.wait_for_function(
-        "state => Object.entries(state).every(([k, v]) => new URLSearchParams(location.hash.slice(1)).get(k) === v)",
-        arg=link.state,
-    )
+    page.wait_for_function(IN_ADDRESS, arg=link.state)
     for name, value in link.state.items():
         if reader.input(name).count():
             assert reader.input(name).evaluate(CONTROL) == value
