@@ -70,8 +70,8 @@ def read_blocks(file: Path) -> Block:
     try:
         source = file.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise BuildError(f"{file}:{line}: This file is not UTF-8. Save it as UTF-8.") from error
+        number = error.object.count(b"\n", 0, error.start) + 1
+        raise BuildError(f"{file}:{number}: This file is not UTF-8. Save it as UTF-8.") from error
     opened, fence = [Block(file, 0, "page")], ""
     for number, line in enumerate(source.split("\n"), 1):
         inner = opened[-1]
