@@ -98,7 +98,7 @@ def test_a_mistake_in_the_code_is_explained_at_its_line(ask, file, old, new, wor
 
 def test_the_sources_are_the_code_that_runs():
     output = Output()
-    sources = json.loads(gzip.decompress(output.assets[f"assets/{add_sources(output).file}"]))
+    sources = json.loads(gzip.decompress(output.assets[f"assets/{add_sources(output, names()).file}"]))
     assert list(sources["tours"]) == names()
     assert sources["files"][BLOCK]["text"] == (DATA / "instruments" / BLOCK).read_text(encoding="utf-8")
     lines = {

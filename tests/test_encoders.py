@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import tokenizers
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from glassloom.downloads import read_index
@@ -20,6 +20,7 @@ from glassloom.places import DATA
 from instruments.model import Edits, make_model, speech
 from instruments.model.spectrogram import RATE, log_mel
 from instruments.model.weights import MissingFilesError, Weights
+from tests.generated import cases
 
 EXPECTED = np.load(Path(__file__).parent / "fixtures" / "encoders.npz")
 NAMES = ["minilm", "dino", "whisper"]
@@ -125,7 +126,7 @@ SETTLED = st.characters(exclude_categories=["Cs", "Cn"]).filter(
 AWKWARD = st.sampled_from([*" \n\t\x00\x1f\x85\xa0\u2028\ufffd\u0301İΣß$猫한🧶", "##", "[SEP]", "a" * 50])
 
 
-@settings(max_examples=500, deadline=None)
+@cases(500)
 @given(st.lists(SETTLED | AWKWARD | st.text("aeinstU", max_size=9), max_size=20).map("".join))
 def test_wordpiece_equals_the_reference(text):
     found = [token.id for token in model_of("minilm").tokenize(text)]

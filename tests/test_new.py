@@ -19,11 +19,12 @@ def python(folder, *arguments, **options):
 
 def test_in_a_checkout_a_new_instrument_passes_its_own_test_and_the_common_ones(checkout):
     python(checkout, "-m", "glassloom", "new", "my-idea")
-    common = checkout / "tests" / "test_every_instrument.py"
-    common.write_bytes((DATA / "tests" / common.name).read_bytes())
+    for name in ("conftest.py", "generated.py", "test_every_instrument.py"):
+        (checkout / "tests" / name).write_bytes((DATA / "tests" / name).read_bytes())
     said = python(checkout, "-m", "pytest", "-v", "-k", "my_idea or my-idea")
     assert "test_my_idea.py::test_the_model_can_count PASSED" in said
     assert "test_odd_text_gives_a_sound_figure_or_a_message[my-idea-hostile] PASSED" in said
+    assert "test_any_valid_settings_give_a_sound_figure[my-idea] PASSED" in said
 
 
 def test_in_a_folder_of_ones_own_it_passes_its_test(author):

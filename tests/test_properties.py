@@ -1,5 +1,8 @@
 """What must hold of the language models on any text."""
 
+import re
+from pathlib import Path
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -116,3 +119,8 @@ def test_a_run_asks_only_for_the_blocks_it_uses(model):
     with pytest.raises(MissingFilesError) as missing:
         bare.run(model.tokenize("Hello"), until=2)
     assert [file for file in missing.value.files if "block" in file] == ["block-0", "block-1", "block-2"]
+
+
+def test_no_property_sets_a_count_that_the_thorough_profile_cannot_raise():
+    files = Path(__file__).parent.rglob("test_*.py")
+    assert [file.name for file in files if re.search(rb"max_examples\s*=", file.read_bytes())] == []

@@ -1,6 +1,5 @@
 """A `/// challenge` block: a task to do in a figure's code, and the test of it."""
 
-import gzip
 import json
 import sys
 from collections import defaultdict
@@ -13,7 +12,7 @@ from instruments.kit.workshop import Workshop
 from instruments.model import DESIGNS
 from instruments.model.stack import unwatched
 
-from ..downloads import read_index
+from ..downloads import read_file, read_index
 from ..figures import PageFigure
 from ..models import packed_folder
 from ..results import remembered
@@ -42,8 +41,7 @@ def ask_workshop(workshop: Workshop, question: dict[str, Any]) -> dict[str, Any]
     while "missing" in (answer := json.loads(workshop.answer(json.dumps(question)))):
         folder = packed_folder(answer["model"])
         for file in answer["missing"]:
-            packed = (folder / read_index(folder)[file].file).read_bytes()
-            workshop.add_file(answer["model"], file, gzip.decompress(packed))
+            workshop.add_file(answer["model"], file, read_file(folder, file))
     return answer
 
 

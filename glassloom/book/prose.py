@@ -206,6 +206,7 @@ class Prose:
         page = self._page_of(id)
         preset = words.pop(0) if words and "=" not in words[0] else None
         if borrowed := self.borrowed.get(id):
-            return Element("a", href=page + borrowed.fragment(borrowed.varied(preset, from_pairs(words))))
+            settings = borrowed.varied(preset, from_pairs(words))
+            return Element("a", href=page + borrowed.figure.fragment(settings))
         settings = self.figures[id].varied(preset, from_pairs(words))
         return Element("a", {"href": self.figures[id].invite(settings), "class": "phrase"})

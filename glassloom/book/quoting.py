@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from urllib.parse import urlencode
 
 from instruments.kit.catalogue import Settings
 from instruments.kit.parameters import BadInputError
 
 from ..figures import PageFigure
 from ..recordings import State, one_click
-from ..results import load_model, remembered, shown
+from ..results import shown_once
 
 
 @dataclass(eq=False)
@@ -18,34 +17,23 @@ class Borrowed:
     figure: PageFigure
     address: str  # its chapter's
 
-    def _state(self, settings: Settings) -> State:
-        return self.figure.instrument.read(settings, load_model).state
-
     def _near(self, preset: Settings) -> Iterator[State]:
-        instrument = self.figure.instrument
-        start = instrument.read(preset, load_model)
-        yield start.state
-        yield from one_click(
-            instrument,
-            remembered(instrument, ["shown", start.state, start.views], lambda: shown(instrument, start)),
-        )
+        yield self.figure.state(preset)
+        yield from one_click(self.figure.instrument, shown_once(self.figure.instrument, preset))
 
     @cached_property
     def _recorded(self) -> list[State]:
         """The states that `recordings.record` is certain to draw."""
         presets = [self.figure.settings, *self.figure.presets.values()]
         return [state for preset in presets for state in self._near(preset)] + [
-            self._state(phrase) for phrase in self.figure.phrases
+            self.figure.state(phrase) for phrase in self.figure.phrases
         ]
 
     def varied(self, preset: str | None, changes: Settings) -> Settings:
         settings = self.figure.varied(preset, changes)
-        if (preset is not None or changes) and self._state(settings) not in self._recorded:
+        if (preset is not None or changes) and self.figure.state(settings) not in self._recorded:
             raise BadInputError(
                 f"{self.address} does not record this state of “{self.figure.id}”, so a class would have to "
                 "download a model. Use a preset, one click from one, or a state that the chapter links to."
             )
         return settings
-
-    def fragment(self, settings: Settings) -> str:
-        return "#" + urlencode({"figure": self.figure.id, **self.figure.whole(settings)})

@@ -15,6 +15,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
+from bench.machine import installed_chromium
 from glassloom.server import Handler
 from instruments.kit.edition import original_source
 
@@ -23,16 +24,13 @@ expect.set_options(timeout=30_000)
 
 
 def find_browser(playwright):
-    def on_path():
-        return next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
-
-    if found := os.environ.get("GLASSLOOM_BROWSER") or on_path():
+    if found := os.environ.get("GLASSLOOM_BROWSER") or installed_chromium():
         return found
     if not Path(playwright.chromium.executable_path).exists():
         if shutil.which("apt-get") and os.geteuid() == 0:
             subprocess.run(["apt-get", "update"], check=True)
             subprocess.run(["apt-get", "install", "--yes", "--no-install-recommends", "chromium"], check=True)
-            return on_path()
+            return installed_chromium()
         subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
     return playwright.chromium.executable_path
 
