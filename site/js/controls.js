@@ -19,6 +19,8 @@ export class Controls {
     this.texts = inputs
       .filter((input) => input.matches("textarea, .media select"))
       .map((input) => input.name);
+    /** The inputs that say what a drawing is about. */
+    this.subject = [...this.texts, "model"];
   }
 
   /** @param {HTMLInputElement} input */

@@ -1,10 +1,10 @@
 // A box over the page, which is gone once it is closed.
 
-import { one } from "./dom.js";
+import { make, one } from "./dom.js";
 
 /** @param {string} title @param {string} markup our own, never a reader's text */
 export function openDialog(title, markup) {
-  const dialog = document.createElement("dialog");
+  const dialog = make("dialog");
   dialog.innerHTML = `<header><h2></h2><button type="button">Close</button></header>${markup}`;
   dialog.ariaLabel = one(dialog, "h2").textContent = title;
   dialog.setAttribute("closedby", "any");

@@ -1,9 +1,9 @@
 // What a figure shows: its drawing, and any message over it.
 
 import { Idiomorph } from "idiomorph";
-import { all, one } from "./dom.js";
-import { ASSETS, megabytes } from "./downloads.js";
-import { placeTabStops } from "./touch.js";
+import { all, one, say } from "./dom.js";
+import { megabytes, ROOT } from "./downloads.js";
+import { placeTabStops } from "./stops.js";
 
 /** Past this much markup, replacing a drawing is much quicker than moving it into its new shape. */
 const MOST_TO_MORPH = 120_000;
@@ -31,7 +31,7 @@ export class Display {
   linkChapters() {
     for (const link of all(this.drawing, "[data-chapter]")) {
       if (!SITE.chapters.includes(link.dataset.chapter ?? "")) continue;
-      link.setAttribute("href", new URL(`../chapters/${link.dataset.chapter}/`, ASSETS).href);
+      link.setAttribute("href", new URL(`chapters/${link.dataset.chapter}/`, ROOT).href);
     }
   }
 
@@ -94,7 +94,7 @@ export class Display {
   progress({ words, share }) {
     one(this.element, ".offer").hidden = true;
     one(this.element, ".progress").hidden = false;
-    one(this.element, ".progress p").textContent = words;
+    say(one(this.element, ".progress p"), words);
     const bar = one(this.element, "progress");
     if (share === undefined) bar.removeAttribute("value");
     else bar.setAttribute("value", String(share));

@@ -1,3 +1,5 @@
+// Short ways to find, make and read the parts of a page.
+
 /** An element that the templates are known to write.
  * @param {ParentNode} parent @param {string} selector */
 export const one = (parent, selector) => /** @type {HTMLElement} */ (parent.querySelector(selector));
@@ -11,3 +13,21 @@ export const hit = (event, selector) => /** @type {Element} */ (event.target).cl
 
 /** @param {string | undefined} query such as `layer=4&head=3` @returns {Settings} */
 export const fromQuery = (query) => Object.fromEntries(new URLSearchParams(query));
+
+/** Whether the address has a word such as `?light` in its query. @param {string} name */
+export const hasFlag = (name) => new URLSearchParams(location.search).has(name);
+
+/** @template {keyof HTMLElementTagNameMap} Name @param {Name} name
+ * @param {Partial<HTMLElementTagNameMap[Name]>} properties @param {...(Node | string)} children
+ * @returns {HTMLElementTagNameMap[Name]} */
+export function make(name, properties = {}, ...children) {
+  const element = Object.assign(document.createElement(name), properties);
+  element.append(...children);
+  return element;
+}
+
+/** A screen reader repeats a live region that is written again, so words that are there already are left.
+ * @param {HTMLElement} element @param {string} words */
+export function say(element, words) {
+  if (element.textContent !== words) element.textContent = words;
+}

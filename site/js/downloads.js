@@ -3,24 +3,14 @@
 import { del, delMany, get, keys, set } from "idb-keyval";
 import { FailedDownload, fetchChecked, storeFor, unpack, unpackData, WISHES } from "./files.js";
 import { hasAsset, published } from "./offline/edition.js";
-import { listenForEditions, offerReload } from "./offline/notice.js";
+import { offerReload } from "./offline/notice.js";
 import { Problem } from "./problem.js";
+import { ifStorage } from "./storage.js";
 
 export const ASSETS = new URL(".", import.meta.url);
 export const ROOT = new URL("..", ASSETS);
 
 const store = storeFor(ASSETS);
-
-/** Storage may be full or denied. The book then works without it. @param {() => Promise<any>} work */
-export async function ifStorage(work) {
-  try {
-    return await work();
-  } catch {
-    return undefined;
-  }
-}
-
-ifStorage(async () => listenForEditions(ROOT));
 
 /** Python and each model, with the names of their files. */
 const groups = () =>
@@ -87,8 +77,7 @@ export async function fetchKept(download, signal, onBytes) {
   return content;
 }
 
-/** @returns {Promise<string[]>} */
-export const keptFiles = async () => (await ifStorage(() => keys(store))) ?? [];
+export const keptFiles = async () => /** @type {string[]} */ ((await ifStorage(() => keys(store))) ?? []);
 
 /** Free the space that files from other editions take. */
 export async function forgetOldFiles() {
@@ -101,3 +90,6 @@ export async function forgetOldFiles() {
 
 /** @param {number} bytes */
 export const megabytes = (bytes) => `${Math.max(1, Math.round(bytes / 1e6))} MB`;
+
+/** Such as "3 of 20 MB". @param {number} done @param {number} size */
+export const soFar = (done, size) => `${Math.floor(done / 1e6)} of ${megabytes(size)}`;

@@ -1,12 +1,12 @@
 // Runs before the first paint, as a plain script, so that it works where modules do not.
 
-import { all } from "./dom.js";
+import { all, hasFlag } from "./dom.js";
 import { fetchAfresh } from "./scripts.js";
 import { applyTheme } from "./theme.js";
 
 applyTheme();
 document.documentElement.toggleAttribute("data-scripted", true);
-document.documentElement.toggleAttribute("data-embed", new URLSearchParams(location.search).has("embed"));
+document.documentElement.toggleAttribute("data-embed", hasFlag("embed"));
 
 // A font that came too late for the first page can be used from the next, where it moves nothing.
 document.addEventListener("swup:content:replace", () => {

@@ -56,18 +56,16 @@ export async function cost(model) {
   const absent = (files) => Object.values(files).filter(([file]) => !kept.includes(file));
   const weights = absent(SITE.models[model]?.files ?? {});
   const bytes = [...absent(SITE.runtime.files), ...weights].reduce((sum, [, size]) => sum + size, 0);
-  const saving = /** @type {any} */ (navigator).connection?.saveData || (await isLight());
+  const saving = /** @type {any} */ (navigator).connection?.saveData || isLight();
   const large = isLarge(model) && weights.length > 0;
   return { bytes, ask: CAN_RUN && !agreed.has(model) && (large || (saving && bytes > 1e6)) };
 }
 
 /** The small model's weights come in while Python starts. @param {Python} current @param {string} model */
 function prepare(current, model) {
-  if (model === SITE.small) {
-    const supply = () =>
-      Promise.all(Object.keys(SITE.models[model].files).map((f) => current.supply(model, f)));
-    current.downloaded.then(supply).catch(() => {}); // a run that needs the file will report it
-  }
+  if (model !== SITE.small) return;
+  const supply = () => current.supply(model, Object.keys(SITE.models[model].files));
+  current.downloaded.then(supply).catch(() => {}); // a run that needs the file will report it
 }
 
 /** How many figures are waiting for each model. @type {Map<string, number>} */
@@ -86,7 +84,7 @@ async function waitFor(current, model, files, signal) {
   count(1);
   signal.addEventListener("abort", abandon);
   try {
-    await Promise.all(files.map((file) => current.supply(model, file)));
+    await current.supply(model, files);
   } finally {
     signal.removeEventListener("abort", abandon);
     if (!signal.aborted) count(-1);

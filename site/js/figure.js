@@ -2,16 +2,17 @@
 
 import { Controls } from "./controls.js";
 import { Display } from "./display.js";
-import { all, hit, one } from "./dom.js";
+import { all, hasFlag, one } from "./dom.js";
 import * as engine from "./engine.js";
-import { forLink, playSound, readFile, withSamples } from "./media.js";
+import { listenToForm } from "./form.js";
+import { forLink, readFile, withSamples } from "./media.js";
 import { Problem } from "./problem.js";
 import { recorded } from "./recordings.js";
-import { listen, pressHeld } from "./touch.js";
+import { listenToDrawing, pressHeld } from "./touch.js";
 import { ViewState } from "./views.js";
 
 /** An address with ?unmasked shows the rude words that a model produces. */
-const UNMASKED = new URLSearchParams(location.search).has("unmasked");
+const UNMASKED = hasFlag("unmasked");
 const MASKED = "A rude word from the model is shown with stars.";
 
 /** `typed` inputs keep what is in them, and a bad value there is an error. `strange` settings come from a link.
@@ -35,6 +36,7 @@ export class Figure {
   constructor(element, onChange) {
     this.element = element;
     this.id = element.dataset.figure ?? "";
+    this.instrument = element.dataset.instrument ?? "";
     this.onChange = onChange;
     /** @type {Spec} */
     this.spec = JSON.parse(element.dataset.spec ?? "");
@@ -47,8 +49,8 @@ export class Figure {
     /** What the drawing shows. */
     this.drawn = this.state;
     this.views.wished = { ...this.spec.start };
-    listen(this, this.display.drawing);
-    this.listenToControls();
+    listenToDrawing(this);
+    listenToForm(this);
     // On a slow network the controls can be used before this script arrives.
     const early = this.controls.differences(this.state);
     if (Object.keys(early).length) this.change(early);
@@ -67,7 +69,7 @@ export class Figure {
 
   /** Whether a state has the drawing's model and text, and so its limits too. @param {Settings} state */
   hasDrawnInput(state) {
-    return [...this.controls.texts, "model"].every((name) => state[name] === this.drawn[name]);
+    return this.controls.subject.every((name) => state[name] === this.drawn[name]);
   }
 
   /** Whether the outcome still waits for the reader's guess. */
@@ -82,75 +84,21 @@ export class Figure {
 
   /** Text that was refused may be far too long for an address. */
   get fragment() {
-    const refused = this.controls.problem(this.state, []);
-    const settings = refused ? { ...this.drawn, ...this.views.chosen } : this.settings;
+    return this.controls.problem(this.state, []) ? this.drawnFragment : this.fragmentOf(this.settings);
+  }
+
+  get drawnFragment() {
+    return this.fragmentOf({ ...this.drawn, ...this.views.chosen });
+  }
+
+  /** @param {Settings} settings */
+  fragmentOf(settings) {
     return new URLSearchParams(forLink(settings, this.controls.media)).toString();
   }
 
   /** The numbers in the drawing. */
   async tables() {
     return (this.shown ?? (await this.recording(this.drawn)))?.tables ?? [];
-  }
-
-  listenToControls() {
-    const { element } = this;
-    /** @param {Event} event */
-    const edited = (event) => {
-      const input = /** @type {HTMLInputElement} */ (event.target);
-      if (input.type === "file") return void this.bring(input);
-      const { isComposing } = /** @type {InputEvent} */ (event);
-      // Half-composed text is not run, so the drawing is marked as behind it.
-      element.toggleAttribute("data-composing", Boolean(isComposing));
-      if (isComposing) return;
-      const typed = input.matches("select, [type=checkbox], [type=range]") ? [] : [input.name];
-      this.change({ [input.name]: Controls.read(input) }, { typed });
-    };
-    element.addEventListener("input", edited);
-    element.addEventListener("compositionend", edited);
-    element.addEventListener("submit", (event) => event.preventDefault());
-    element.addEventListener("click", (event) => {
-      const button = hit(event, "button");
-      const { preset, nudge, do: action } = button?.dataset ?? {};
-      if (preset) this.open(this.spec.presets[Number(preset)]);
-      if (action) this.act(action);
-      if (button?.matches("[data-listen]")) playSound(button).catch((error) => this.fail(error));
-      if (nudge && button?.parentElement) {
-        const input = /** @type {HTMLInputElement} */ (one(button.parentElement, "input"));
-        const value = Math.max(
-          Number(input.min),
-          Math.min(Number(input.max), Math.round(Number(input.value)) + Number(nudge)),
-        );
-        this.change({ [input.name]: String(value) });
-      }
-    });
-    for (const button of all(element, "[data-preset]")) {
-      button.addEventListener("pointerenter", () =>
-        this.expect(this.spec.presets[Number(button.dataset.preset)]),
-      );
-    }
-  }
-
-  /** @param {string} action */
-  act(action) {
-    // The reader's own words survive a change of model, and a change of mind.
-    const texts = this.controls.texts.filter(
-      (name) => ![this.spec.start, ...this.spec.presets].some((p) => p[name] === this.state[name]),
-    );
-    const own = Object.fromEntries(texts.map((name) => [name, this.state[name]]));
-    // The button is about to go, and would take the keyboard's place in the page with it.
-    if (action !== "reset") one(this.element, ".stage").focus({ preventScroll: true });
-    if (action === "accept") engine.agree(this.state.model ?? "");
-    if (action === "accept" || action === "retry") this.go(this.state, this.origin);
-    if (action === "stop") this.stop();
-    if (action === "reset" && !this.covered) this.open(this.spec.start);
-    const undrawn = texts.some((name) => this.state[name] !== this.drawn[name]);
-    if (action === "back" && undrawn) one(this.element, ".offer").hidden = true;
-    if (action === "back" && !undrawn) this.go(this.drawn);
-    if (action === "small") {
-      engine.agree(SITE.small);
-      const wished = texts.length ? this.parameters(this.spec.small ?? {}) : this.spec.small;
-      this.open({ ...wished, ...own });
-    }
   }
 
   stop() {
@@ -174,7 +122,7 @@ export class Figure {
 
   /** @param {Settings} changes @param {Origin} origin */
   change(changes, origin = {}) {
-    if ([...this.controls.texts, "model"].some((name) => name in changes)) {
+    if (this.controls.subject.some((name) => name in changes)) {
       this.views.wished = {};
       this.requested = [];
     }
@@ -237,7 +185,7 @@ export class Figure {
     }
   }
 
-  /** Drop whatever is under way, and give the signal for what replaces it. */
+  /** Leave the last request, and give the signal for what replaces it. */
   begin() {
     this.leave();
     this.request = new AbortController();
@@ -248,7 +196,7 @@ export class Figure {
   async resolve({ typed = [], strange }, signal) {
     /** @param {Settings} settings @param {boolean} draw */
     const ask = (settings, draw) => {
-      const question = { instrument: this.element.dataset.instrument ?? "", settings, firm: typed, draw };
+      const question = { instrument: this.instrument, settings, firm: typed, draw };
       return (this.edit ?? engine).ask(question, signal, (progress) => this.display.progress(progress));
     };
     const anyExtras = !this.controls.onRequest.some((name) => strange && name in strange);

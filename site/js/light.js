@@ -1,10 +1,10 @@
 // A "light" link, with ?light in it, makes this tab ask before any download of Python or a model.
 
-import { ifStorage } from "./downloads.js";
+import { hasFlag } from "./dom.js";
+import { ifStorage } from "./storage.js";
 
-const asked = new URLSearchParams(location.search).has("light");
-if (asked) ifStorage(async () => sessionStorage.setItem("glassloom light", "true"));
+const KEY = "glassloom light";
+const asked = hasFlag("light");
+if (asked) ifStorage(() => sessionStorage.setItem(KEY, "true"));
 
-/** @returns {Promise<boolean>} */
-export const isLight = async () =>
-  asked || Boolean(await ifStorage(async () => sessionStorage.getItem("glassloom light")));
+export const isLight = () => asked || Boolean(ifStorage(() => sessionStorage.getItem(KEY)));

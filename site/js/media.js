@@ -1,5 +1,6 @@
 // A reader's picture or sound, decoded by the browser into what instruments/kit/media.py reads.
 
+import { make } from "./dom.js";
 import { ASSETS } from "./downloads.js";
 import { Problem } from "./problem.js";
 
@@ -26,7 +27,7 @@ export function withSamples(settings, controls) {
   for (const [name, input] of controls.inputs) {
     if (!controls.media.includes(name) || state[name] !== "own" || controls.idle(state).includes(name))
       continue;
-    const { media, select } = /** @type {Record<string, any>} */ (controlOf(input));
+    const { media, select } = controlOf(input);
     state[name] = select.options[0].value;
     notes.push(
       `The ${media} in this link stayed on the device of whoever made it. It is now ${state[name]}.`,
@@ -41,7 +42,7 @@ const base64 = (buffer) =>
 
 /** The middle square of a picture, upright and on white, as RGBA. @param {File} file */
 async function readPicture(file) {
-  const image = Object.assign(new Image(), { src: URL.createObjectURL(file) });
+  const image = make("img", { src: URL.createObjectURL(file) });
   try {
     // Its size is known once it has loaded, before its pixels take any memory.
     await new Promise((onload, onerror) => Object.assign(image, { onload, onerror }));
@@ -85,12 +86,13 @@ async function readSound(file, seconds) {
 /** @param {Element} part any part of a media control */
 function controlOf(part) {
   const control = /** @type {HTMLElement} */ (part.closest(".media"));
-  return { ...control.dataset, select: /** @type {HTMLSelectElement} */ (control.querySelector("select")) };
+  const { media, most } = control.dataset;
+  return { media, most, select: /** @type {HTMLSelectElement} */ (control.querySelector("select")) };
 }
 
 /** @param {HTMLInputElement} input @returns {Promise<Settings>} */
 export async function readFile(input) {
-  const { media, most, select } = /** @type {Record<string, any>} */ (controlOf(input));
+  const { media, most, select } = controlOf(input);
   const file = input.files?.[0];
   input.value = ""; // so that the same file can be chosen again
   if (!file) return {};

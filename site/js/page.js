@@ -1,9 +1,14 @@
 // The page: wakes its figures, keeps their state in the address, and swaps chapters without a reload.
 
 import Swup, { updateHistoryRecord } from "swup";
-import { all, fromQuery, hit, one } from "./dom.js";
+import { listenForArrivals } from "./arrival.js";
+import { all, fromQuery, hasFlag, hit, one } from "./dom.js";
+import { ROOT } from "./downloads.js";
 import { Figure } from "./figure.js";
-import { explain, reveal } from "./reading.js";
+import { explain } from "./meanings.js";
+import { listenForEditions } from "./offline/notice.js";
+import { reveal } from "./reveal.js";
+import { ifStorage } from "./storage.js";
 import { listenForTools, openTool } from "./tools.js";
 
 /** @type {Figure[]} */
@@ -79,7 +84,8 @@ function wake(returning) {
   }
   if (returning) scrollTo({ top: page.scroll });
   else if (linked?.id) reveal(linked.element);
-  if (new URLSearchParams(location.search).has("slide")) openTool("present", { figures });
+  if (hasFlag("slide")) openTool("present", { figures });
+  if (hasFlag("embed") && document.querySelector("[data-keeps-state]")) openTool("framed", { figures });
   for (const part of all(document, "[data-opens]")) openTool(part.dataset.opens ?? "", { figures });
 }
 
@@ -132,6 +138,8 @@ function start() {
   addEventListener("scroll", () => {
     if (path === location.pathname) asLeft().scroll = scrollY;
   });
+  ifStorage(() => listenForEditions(ROOT));
+  listenForArrivals();
   listenForTools(() => figures);
   wake(false);
 }

@@ -1,6 +1,6 @@
 // One running Python: its worker, the files it has been given, and its queue of messages.
 
-import { ASSETS, fetchKept, forgetOldFiles, megabytes } from "./downloads.js";
+import { ASSETS, fetchKept, forgetOldFiles, soFar } from "./downloads.js";
 import { Problem } from "./problem.js";
 
 /** The downloads of the runtime or of one model. A few run at once, to spare a phone's memory. */
@@ -28,7 +28,7 @@ class Shipment {
     const counts = [...this.files.values()];
     const [size, done] = [counts.reduce((n, c) => n + c.size, 0), counts.reduce((n, c) => n + c.done, 0)];
     if (done >= size) return { words: `Starting ${title}…` };
-    return { words: `Loading ${title}: ${Math.floor(done / 1e6)} of ${megabytes(size)}`, share: done / size };
+    return { words: `Loading ${title}: ${soFar(done, size)}`, share: done / size };
   }
 }
 
@@ -108,9 +108,13 @@ export class Python {
     return shipment;
   }
 
-  /** Fetch one file of weights and give it to Python, unless that is done or under way.
-   * @param {string} model @param {string} file */
-  supply(model, file) {
+  /** Fetch files of weights and give them to Python. @param {string} model @param {string[]} files */
+  supply(model, files) {
+    return Promise.all(files.map((file) => this.supplyOnce(model, file)));
+  }
+
+  /** @param {string} model @param {string} file */
+  supplyOnce(model, file) {
     const download = SITE.models[model].files[file];
     let work = this.supplied.get(download[0]);
     if (!work) {

@@ -1,6 +1,7 @@
 // Light or dark: as the system has it, unless the reader chose the other.
 
 import { hit } from "./dom.js";
+import { ifStorage, keepLocally } from "./storage.js";
 
 const KEY = "glassloom-theme";
 const systemDark = matchMedia("(prefers-color-scheme: dark)");
@@ -14,11 +15,7 @@ function show() {
 }
 
 function recall() {
-  try {
-    choice = localStorage.getItem(KEY);
-  } catch {
-    // Storage is denied, so there is nothing to recall.
-  }
+  choice = ifStorage(() => localStorage.getItem(KEY)) ?? null;
   show();
 }
 
@@ -27,12 +24,7 @@ function flip() {
   const other = document.documentElement.dataset.theme === "dark" ? "light" : "dark";
   choice = other === systemTheme() ? null : other;
   show();
-  try {
-    if (choice) localStorage.setItem(KEY, choice);
-    else localStorage.removeItem(KEY);
-  } catch {
-    // Storage is denied or full, so the choice lasts until a reload.
-  }
+  keepLocally(KEY, choice);
 }
 
 export function applyTheme() {

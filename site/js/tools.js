@@ -2,7 +2,7 @@
 // A tool has the name of its file, by which the build lists its checksums.
 
 import { openDialog } from "./dialog.js";
-import { hit } from "./dom.js";
+import { hit, one } from "./dom.js";
 import { importChecked } from "./scripts.js";
 
 /** @typedef {import("./figure.js").Figure} Figure */
@@ -13,22 +13,30 @@ import { importChecked } from "./scripts.js";
 const TOOLS = {
   code: () => import("./code/code.js"),
   data: () => import("./share/data.js"),
+  framed: () => import("./share/framed.js"),
   offline: () => import("./offline/offline.js"),
   present: () => import("./present/present.js"),
   search: () => import("./search/search.js"),
   share: () => import("./share/share.js"),
 };
 
+/** Where each tool was last asked for. @type {Map<string, Place>} */
+const wanted = new Map();
+
 /** @param {string} name @param {Place} place */
 export async function openTool(name, place) {
-  const tool = await importChecked(name, TOOLS[name]).catch(() => {
-    // A browser remembers that a module failed, so only a reload tries again.
+  const page = one(document, "#page");
+  wanted.set(name, place);
+  const tool = await importChecked(name, TOOLS[name]).catch(() => undefined);
+  // On a slow network the reader may have pressed again by now, or left the page.
+  if (wanted.get(name) !== place || !page.isConnected) return;
+  if (tool) await tool.open(place);
+  // A browser remembers that a module failed, so only a reload tries again.
+  else
     openDialog(
       "That did not load",
       "<p>Check your connection, then reload the page. Your place is kept.</p>",
     );
-  });
-  await tool?.open(place);
 }
 
 /** @param {() => Figure[]} onPage */

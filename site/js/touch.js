@@ -1,9 +1,11 @@
 // Makes a drawing answer to fingers, mice and keys. instruments/kit/actions.py writes the attributes.
 
-import { all, fromQuery, hit, one } from "./dom.js";
+import { fromQuery, hit, one } from "./dom.js";
+import { neighbour, onShow, placeTabStops } from "./stops.js";
 
 /** @typedef {import("./figure.js").Figure} Figure */
 
+const PARTS = "[data-set], [data-toggle], [data-select], [data-step], [data-play]";
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -60,34 +62,37 @@ function slide(figure, slider, choose) {
   if (value !== figure.state[name]) figure.change({ [name]: value });
 }
 
-/** The parts of a picture that its views are not hiding. @param {Element} picture @param {string} selector */
-const onShow = (picture, selector) => all(picture, selector).filter((part) => !part.closest(".away"));
-
-/** The closest part of the same picture in an arrow's direction.
- * @param {HTMLElement} from @param {[number, number]} arrow */
-function neighbour(from, [dx, dy]) {
-  const start = from.getBoundingClientRect();
-  const parts = onShow(from.closest("svg") ?? from, "[role=button]");
-  const scored = parts.map((part) => {
-    const box = part.getBoundingClientRect();
-    const [x, y] = [box.x + box.width / 2 - start.x - start.width / 2, box.y - start.y];
-    const [along, across] = [x * dx + y * dy, Math.abs(x * dy + y * dx)];
-    return { part, distance: along > 0.5 && (dy || across < 2) ? along + 3 * across : Infinity };
-  });
-  const nearest = scored.reduce((a, b) => (b.distance < a.distance ? b : a));
-  return nearest.distance < Infinity ? nearest.part : parts[parts.indexOf(from) + dx];
+/** @param {Figure} figure @param {PointerEvent} event */
+function drag(figure, event) {
+  const slider = hit(event, "[data-drag]");
+  if (!slider) return;
+  if (event.type === "pointerdown") slider.setPointerCapture(event.pointerId);
+  // A finger that comes down may be about to scroll, so it counts once it moves sideways or lifts.
+  if (
+    !slider.hasPointerCapture(event.pointerId) ||
+    (event.type === "pointerdown" && event.pointerType === "touch")
+  )
+    return;
+  const box = slider.getBoundingClientRect();
+  slide(figure, slider, (_, stops) => Math.floor(((event.clientX - box.x) / box.width) * stops));
 }
 
-/** Each picture is one stop for Tab, and the arrow keys move within it. @param {HTMLElement} drawing */
-export function placeTabStops(drawing) {
-  for (const picture of all(drawing, "svg")) {
-    const parts = onShow(picture, "[role=button], [role=slider]");
-    const stop =
-      parts.find((part) => part === document.activeElement) ??
-      parts.find((part) => part.matches("[aria-pressed=true]")) ??
-      parts[0];
-    for (const part of parts) part.tabIndex = part === stop || part.dataset.drag ? 0 : -1;
-  }
+/** @param {Figure} figure @param {KeyboardEvent} event */
+function takeKey(figure, event) {
+  const [part, arrow] = [hit(event, "svg [role]"), ARROWS[event.key]];
+  const end = ["Home", "End"].includes(event.key);
+  if (!part || event.altKey || event.metaKey || event.ctrlKey) return;
+  if (arrow && part.dataset.drag) slide(figure, part, (now) => now + arrow[0] - arrow[1]);
+  else if (arrow) neighbour(part, arrow)?.focus();
+  else if (end && part.dataset.drag) slide(figure, part, (_, stops) => (event.key === "End" ? stops : 0));
+  else if (end)
+    onShow(part.closest("svg") ?? part, "[role=button]")
+      .at(event.key === "End" ? -1 : 0)
+      ?.focus();
+  else if (["Enter", " "].includes(event.key) && part.matches(PARTS)) press(figure, part);
+  else return;
+  event.preventDefault();
+  placeTabStops(figure.display.drawing);
 }
 
 /** The sentence sticks to the top of the window, where it could hide the keyboard's place.
@@ -97,8 +102,9 @@ function keepInSight(verdict, part) {
   if (hidden > 8) scrollBy(0, -hidden);
 }
 
-/** @param {Figure} figure @param {HTMLElement} drawing */
-export function listen(figure, drawing) {
+/** @param {Figure} figure */
+export function listenToDrawing(figure) {
+  const { drawing } = figure.display;
   const stage = one(figure.element, ".stage");
   // The cover is about to go, so the keyboard's place moves to the sentence that it hid.
   stage.addEventListener("click", (event) => {
@@ -112,7 +118,6 @@ export function listen(figure, drawing) {
     if (part) requestAnimationFrame(() => part.isConnected && keepInSight(one(stage, ".verdict"), part));
   });
 
-  const PARTS = "[data-set], [data-toggle], [data-select], [data-step], [data-play]";
   drawing.addEventListener("click", (event) => {
     const part = hit(event, PARTS);
     if (part) press(figure, part);
@@ -124,38 +129,9 @@ export function listen(figure, drawing) {
     if (part) figure.expect({ ...figure.state, ...changes(part, figure.state) });
   });
 
-  /** @param {PointerEvent} event */
-  function drag(event) {
-    const slider = hit(event, "[data-drag]");
-    if (!slider) return;
-    if (event.type === "pointerdown") slider.setPointerCapture(event.pointerId);
-    // A finger that comes down may be about to scroll, so it counts once it moves sideways or lifts.
-    if (
-      !slider.hasPointerCapture(event.pointerId) ||
-      (event.type === "pointerdown" && event.pointerType === "touch")
-    )
-      return;
-    const box = slider.getBoundingClientRect();
-    slide(figure, slider, (_, stops) => Math.floor(((event.clientX - box.x) / box.width) * stops));
-  }
   for (const type of /** @type {const} */ (["pointerdown", "pointermove", "pointerup"]))
-    drawing.addEventListener(type, drag);
+    drawing.addEventListener(type, (event) => drag(figure, event));
 
-  drawing.addEventListener("keydown", (event) => {
-    const [part, arrow] = [hit(event, "svg [role]"), ARROWS[event.key]];
-    const end = ["Home", "End"].includes(event.key);
-    if (!part || event.altKey || event.metaKey || event.ctrlKey) return;
-    if (arrow && part.dataset.drag) slide(figure, part, (now) => now + arrow[0] - arrow[1]);
-    else if (arrow) neighbour(part, arrow)?.focus();
-    else if (end && part.dataset.drag) slide(figure, part, (_, stops) => (event.key === "End" ? stops : 0));
-    else if (end)
-      onShow(part.closest("svg") ?? part, "[role=button]")
-        .at(event.key === "End" ? -1 : 0)
-        ?.focus();
-    else if (["Enter", " "].includes(event.key) && part.matches(PARTS)) press(figure, part);
-    else return;
-    event.preventDefault();
-    placeTabStops(drawing);
-  });
+  drawing.addEventListener("keydown", (event) => takeKey(figure, event));
   placeTabStops(drawing);
 }

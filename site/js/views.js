@@ -1,7 +1,7 @@
 // Choosing among things that are already drawn: a row, a stage, a frame. None of this needs Python.
 
 import { all } from "./dom.js";
-import { placeTabStops } from "./touch.js";
+import { placeTabStops } from "./stops.js";
 
 export class ViewState {
   /** What the reader or a link asked for. It outlasts a change of drawing. @type {Settings} */

@@ -189,6 +189,56 @@ def test_half_composed_text_is_marked_and_not_run(regular):
     assert_dimmed(regular, False)
 
 
+def test_enter_adds_nothing_but_shift_enter_and_a_paste_break_the_line(regular):
+    visit(regular, "tokens", "a\ncat")
+    box, keyboard = regular.input("text"), regular.page.keyboard
+    box.press("Enter")
+    expect(box).to_be_focused()
+    assert box.input_value() == "a\ncat"
+    for key in ["Shift+Enter", "Enter", "Control+a", "Control+c", "Control+End", "Control+v"]:
+        keyboard.press(key)
+    regular.settle()
+    assert ids_on_show(regular) == reference_ids("a\ncat\n" * 2)
+
+
+def test_enter_puts_a_phones_keyboard_away_but_is_left_to_an_ime(reader):
+    reader.open("instruments/tokens/?light")
+    box, session = reader.input("text"), reader.context.new_cdp_session(reader.page)
+    session.send("Emulation.setTouchEmulationEnabled", {"enabled": True})
+    box.fill("a ")
+    compose(reader, "ねこ")
+    taken = """(box) => [
+        new KeyboardEvent("keydown", { key: "Enter", isComposing: true, cancelable: true, bubbles: true }),
+        new InputEvent("beforeinput", { inputType: "insertLineBreak", isComposing: true, cancelable: true }),
+    ].some((event) => !box.dispatchEvent(event))"""
+    assert not box.evaluate(taken)
+    reader.page.keyboard.insert_text("猫")
+    expect(box).to_be_focused()
+    box.press("Enter")
+    expect(reader.figure.locator(".stage")).to_be_focused()
+    assert box.input_value() == "a 猫"
+
+
+def test_an_instruments_page_fetches_no_tool_unless_it_is_embedded(reader):
+    reader.open("instruments/tokens/")
+    reader.page.wait_for_load_state("networkidle")
+    assert not reader.fetched(r"(share|framed)\.")
+    with reader.page.expect_response(re.compile(r"/framed\.")):
+        reader.open("instruments/tokens/?embed")
+    assert not reader.fetched(r"share\.")
+
+
+@pytest.mark.parametrize(("leaves", "boxes"), [(False, 1), (True, 0)])
+def test_a_slow_tool_opens_once_and_only_on_the_page_that_asked(reader, leaves, boxes):
+    reader.open("instruments/tokens/")
+    with held_back(reader, "/data."):
+        reader.figure.locator("[data-tool=data]").dblclick()
+        if leaves:
+            follow(reader, f"{reader.root}instruments/next-token/")
+    expect(reader.page.locator("head link[href*='/data.']")).to_have_count(0)
+    assert reader.page.locator("dialog").count() == boxes
+
+
 def test_a_slider_dragged_during_a_run_ends_on_its_last_stop(regular):
     visit(regular, "next-token", "Seven owls sat")
     slider, mouse = regular.input("temperature"), regular.page.mouse

@@ -1,5 +1,7 @@
 // The files that a reader has changed for one figure. They stay on this device.
 
+import { ifStorage, keepLocally } from "../storage.js";
+
 /** Whole files, each with the version of the original that it began from.
  * @typedef {Sources["files"]} Draft */
 
@@ -12,22 +14,12 @@ export const draftKey = (figure) =>
 
 /** @param {string} key @returns {Draft} */
 export function loadDraft(key) {
-  try {
-    const files = Object.entries(held.get(key) ?? JSON.parse(localStorage.getItem(key) ?? "{}"));
-    return Object.fromEntries(files.filter(([, file]) => typeof file?.text === "string"));
-  } catch {
-    return {};
-  }
+  const draft = held.get(key) ?? ifStorage(() => JSON.parse(localStorage.getItem(key) ?? "{}")) ?? {};
+  return Object.fromEntries(Object.entries(draft).filter(([, file]) => typeof file?.text === "string"));
 }
 
 /** @param {string} key @param {Draft} draft @returns {boolean} whether it will survive a reload */
 export function saveDraft(key, draft) {
   held.set(key, draft);
-  try {
-    if (Object.keys(draft).length) localStorage.setItem(key, JSON.stringify(draft));
-    else localStorage.removeItem(key);
-    return true;
-  } catch {
-    return false;
-  }
+  return keepLocally(key, Object.keys(draft).length ? JSON.stringify(draft) : null);
 }

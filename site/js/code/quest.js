@@ -1,6 +1,6 @@
 // A challenge, as the workbench shows it. templates/challenge.html wrote its card in the chapter.
 
-import { all, one } from "../dom.js";
+import { all, make, one } from "../dom.js";
 
 export class Quest {
   /** @param {HTMLElement} button */
@@ -9,10 +9,8 @@ export class Quest {
     this.challenge = JSON.parse(button.dataset.challenge ?? "");
     this.card = button.closest(".challenge") ?? button;
     this.task = one(this.card, ".task").cloneNode(true);
-    this.checks = document.createElement("ul");
-    for (const { words } of this.challenge.checks)
-      this.checks.append(Object.assign(document.createElement("li"), { textContent: words }));
-    this.checks.ariaLabel = "What is checked";
+    const items = this.challenge.checks.map(({ words }) => make("li", {}, words));
+    this.checks = make("ul", { ariaLabel: "What is checked" }, ...items);
     this.verdict = "";
   }
 

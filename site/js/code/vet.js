@@ -64,7 +64,7 @@ function vetTable(table) {
 /** @param {any} answer @param {import("../figure.js").Figure} figure @param {Settings} asked @returns {Shown} */
 export function vetShown(answer, figure, asked) {
   // Python may fit a number to the model. It has no say in the model, or in what the reader typed or brought.
-  const fixed = [...figure.controls.texts, "model"].filter((name) => name in asked);
+  const fixed = figure.controls.subject.filter((name) => name in asked);
   const state = figure.names.map((name) => [
     name,
     fixed.includes(name) ? asked[name] : text(answer.state[name] ?? figure.state[name], 3000),

@@ -1,6 +1,6 @@
 // The panel in a figure where its code is read, changed and run.
 
-import { hit, one } from "../dom.js";
+import { hit, make, one, say } from "../dom.js";
 import { draftKey, loadDraft, saveDraft } from "./drafts.js";
 import { Editor } from "./editor.js";
 import { Runner, release } from "./runner.js";
@@ -40,10 +40,10 @@ export class Workbench {
   constructor(figure, sources) {
     this.figure = figure;
     this.originals = sources.files;
-    this.tour = sources.tours[figure.element.dataset.instrument ?? ""];
+    this.tour = sources.tours[figure.instrument];
     this.key = draftKey(figure.id);
     this.draft = loadDraft(this.key);
-    this.panel = Object.assign(document.createElement("div"), { className: "workbench", innerHTML: PANEL });
+    this.panel = make("div", { className: "workbench", innerHTML: PANEL });
     Object.assign(this.panel, { role: "group", ariaLabel: "The code", tabIndex: -1 });
     one(figure.element, ".stage").before(this.panel);
     this.menu = /** @type {HTMLSelectElement} */ (one(this.panel, "select"));
@@ -70,25 +70,20 @@ export class Workbench {
 
   /** @param {string} words */
   say(words) {
-    const status = one(this.panel, "[role=status]");
-    if (status.textContent !== words) status.textContent = words;
+    say(one(this.panel, "[role=status]"), words);
   }
 
   offerSpots() {
     for (const spot of this.tour.shortcuts) {
-      const button = Object.assign(document.createElement("button"), {
-        type: "button",
-        textContent: spot.label,
-      });
-      button.onclick = () => this.goTo(spot);
+      const button = make("button", { type: "button", onclick: () => this.goTo(spot) }, spot.label);
       one(this.panel, ".spots div").append(button);
     }
     const listed = new Set(this.tour.functions.map(({ file }) => file));
     const strays = Object.keys(this.draft).filter((file) => !listed.has(file));
     const spots = [...this.tour.functions, ...strays.map((file) => ({ label: "your draft", file, line: 1 }))];
-    this.menu.append(Object.assign(new Option(""), { disabled: true }));
+    this.menu.append(make("option", { disabled: true }));
     for (const label of [...listed, ...strays]) {
-      const group = Object.assign(document.createElement("optgroup"), { label });
+      const group = make("optgroup", { label });
       group.append(...spots.filter(({ file }) => file === label).map((spot) => new Option(spot.label)));
       this.menu.append(group);
     }

@@ -1,18 +1,16 @@
 // A line at the foot of the window, for news of another edition.
 
-import { one } from "../dom.js";
+import { make, one } from "../dom.js";
 
 /** @param {string} words @param {string} label @param {() => void} act */
 function notice(words, label, act) {
   document.querySelector(".edition")?.remove();
-  const box = document.createElement("div");
-  box.className = "edition";
-  box.innerHTML = `<p role="status"></p><button class="button main"></button><button class="button">Later</button>`;
-  one(box, ".main").textContent = label;
-  one(box, ".main").onclick = act;
-  one(box, ":scope > :last-child").onclick = () => box.remove();
+  const status = make("p", { role: "status" });
+  const main = make("button", { className: "button main", onclick: act }, label);
+  const later = make("button", { className: "button", onclick: () => box.remove() }, "Later");
+  const box = make("div", { className: "edition" }, status, main, later);
   one(document, "#page").append(box);
-  one(box, "p").textContent = words;
+  status.textContent = words;
 }
 
 /** The address holds the state of the figure in use, so a reload keeps it. */

@@ -1,8 +1,9 @@
 // The "Save for offline" page. A save goes on while the reader is in another chapter.
 
-import { all, hit, one } from "../dom.js";
-import { ifStorage, megabytes, ROOT } from "../downloads.js";
+import { all, hit, one, say } from "../dom.js";
+import { megabytes, ROOT, soFar } from "../downloads.js";
 import { Problem } from "../problem.js";
+import { ifStorage } from "../storage.js";
 import { published } from "./edition.js";
 import { offerReload } from "./notice.js";
 import { learnRedirect, register, registration } from "./registration.js";
@@ -11,11 +12,12 @@ import { Shelf, SILENCE } from "./shelf.js";
 /** @typedef {import("./shelf.js").Item} Item */
 
 const STILL = "You can still read the book and run its figures while you are connected.";
+const KEPT = "What arrived is kept, so Retry fetches only the rest.";
 const WHY = {
   http: `This site's address starts with http, and browsers save a site only over https or from localhost. ${STILL} Python and the models stay on this device once a figure has used them.`,
   unable: `This browser cannot save a site, perhaps because the window is private. ${STILL}`,
   denied: `This browser does not let the book store anything. Allow site data for this address, or leave private browsing. ${STILL}`,
-  quiet: "The network has gone quiet. What arrived is kept, so Retry fetches only the rest.",
+  quiet: `The network has gone quiet. ${KEPT}`,
   full: `This device has no room for the rest. Choose fewer models or free some space, then retry. ${STILL}`,
 };
 
@@ -34,8 +36,7 @@ const sizeOf = (items) => items.reduce((sum, { size }) => sum + size, 0);
 
 /** @param {unknown} error */
 function inWords(error) {
-  if (error instanceof Problem)
-    return `${error.message} What arrived is kept, so Retry fetches only the rest.`;
+  if (error instanceof Problem) return `${error.message} ${KEPT}`;
   const { name } = /** @type {Error} */ (error);
   if (name === "TimeoutError") return WHY.quiet;
   return name === "QuotaExceededError" ? WHY.full : WHY.denied;
@@ -45,7 +46,6 @@ function inWords(error) {
 async function survey() {
   /** @type {Set<IDBValidKey>} */
   const held = (await ifStorage(() => shelf.held())) ?? new Set();
-  /** @type {import("./shelf.js").Saved | undefined} */
   const saved = await ifStorage(shelf.saved);
   const missing = (/** @type {Item[]} */ items) => sizeOf(items.filter(({ key }) => !held.has(key)));
   const serving = Boolean((await ifStorage(registration))?.active);
@@ -109,9 +109,8 @@ async function draw() {
   for (const row of all(panel, "li")) drawRow(row, found);
   const [words, label] = summary(found);
   const status = one(panel, "[role=status]");
-  if (status.textContent !== words) status.textContent = words;
-  const alert = one(panel, "[role=alert]");
-  if (alert.textContent !== (barred || failure)) alert.textContent = barred || failure;
+  say(status, words);
+  say(one(panel, "[role=alert]"), barred || failure);
   Object.assign(one(panel, "[data-do=save]"), {
     textContent: job ? "Stop" : label,
     hidden: !job && !label,
@@ -127,7 +126,7 @@ function drawProgress() {
   const meter = document.querySelector(".shelf .meter");
   if (!meter || !job?.size) return;
   one(meter, "progress").setAttribute("value", String(job.done / job.size));
-  one(meter, "span").textContent = `${Math.floor(job.done / 1e6)} of ${megabytes(job.size)}`;
+  one(meter, "span").textContent = soFar(job.done, job.size);
 }
 
 async function save() {

@@ -1,10 +1,9 @@
 // Shows one slide at a time, in place of the chapter.
 
-import { all, one } from "../dom.js";
+import { all, make, one, say } from "../dom.js";
 import { Frame, fitWords } from "./fit.js";
 import { Notes } from "./notes.js";
 import { copy, length } from "./pieces.js";
-import { make } from "./slides.js";
 
 /** @typedef {import("./slides.js").Slide} Slide */
 
@@ -33,12 +32,12 @@ const BRIEF = 130;
 /** An ornament like the book's mark: a triangle of shaded squares. @param {number} seed */
 function weave(seed) {
   const squares = Array.from({ length: 49 }, (_, n) => {
-    const square = make("i", "");
+    const square = make("i");
     const shade = n % 7 > n / 7 ? 0.07 : 0.2 + ((n * n * 7 + seed * (n + 3)) % 11) / 12.5;
     square.style.opacity = String(shade);
     return square;
   });
-  return make("div", "weave", ...squares);
+  return make("div", { className: "weave" }, ...squares);
 }
 
 export class Deck {
@@ -53,12 +52,11 @@ export class Deck {
   /** @param {Slide[]} slides */
   constructor(slides) {
     this.slides = slides;
-    this.element = make("div", "deck");
-    this.element.innerHTML = MARKUP;
+    this.element = make("div", { className: "deck", innerHTML: MARKUP });
     this.screen = one(this.element, ".slide");
     this.notes = new Notes(one(this.element, ".lectern"), slides);
     /** The figure slides whose outcome is hidden. */
-    this.covered = new Set(slides.filter(({ figure }) => figure?.element.querySelector(".cover")));
+    this.covered = new Set(slides.filter(({ figure }) => figure?.covered));
     this.watcher = new ResizeObserver(() => this.slide.figure || fitWords(this.screen));
     this.watcher.observe(this.screen);
     this.screen.addEventListener("toggle", () => this.slide.figure || fitWords(this.screen), true);
@@ -94,9 +92,12 @@ export class Deck {
 
   showWords() {
     const { kind, blocks, section } = this.slide;
-    const words = make("div", length(blocks) < BRIEF ? "words brief" : "words", ...blocks);
+    const words = make("div", { className: length(blocks) < BRIEF ? "words brief" : "words" }, ...blocks);
     const ornate = ["title", "section", "end"].includes(kind);
-    this.screen.replaceChildren(ornate ? weave(this.index + 1) : make("h1", "running", section), words);
+    this.screen.replaceChildren(
+      ornate ? weave(this.index + 1) : make("h1", { className: "running" }, section),
+      words,
+    );
     fitWords(this.screen);
   }
 
@@ -105,9 +106,9 @@ export class Deck {
     const before = this.slides[this.index - 1];
     const question =
       before.kind === "predict" ? before.blocks.slice(1).map(copy) : ["What do you expect to see?"];
-    const show = make("button", "button main", "Show the outcome");
-    Object.assign(show, { type: "button" }).dataset.run = "hide";
-    one(figure, ".stage").append(make("div", "curtain", make("div", "", ...question), show));
+    const show = make("button", { type: "button", className: "button main" }, "Show the outcome");
+    show.dataset.run = "hide";
+    one(figure, ".stage").append(make("div", { className: "curtain" }, make("div", {}, ...question), show));
     figure.replaceWith(this.bookmark);
     this.screen.replaceChildren(figure);
     this.frame = new Frame(figure, () => this.refresh());
@@ -166,8 +167,7 @@ export class Deck {
     };
     for (const [name, shown] of Object.entries(offered)) button(name).hidden = !shown;
     for (const [name, on] of Object.entries(pressed)) button(name).ariaPressed = String(on);
-    const place = `${this.index + 1} / ${this.slides.length}`;
-    if (button("menu").textContent !== place) button("menu").textContent = place;
+    say(button("menu"), `${this.index + 1} / ${this.slides.length}`);
     element.classList.toggle("covered", covered);
   }
 

@@ -1,8 +1,8 @@
 // A box with the way to every section and figure, the link to this slide, and the keys.
 
 import { openDialog } from "../dialog.js";
-import { one } from "../dom.js";
-import { gist, make } from "./slides.js";
+import { make, one } from "../dom.js";
+import { gist } from "./slides.js";
 
 const MARKUP = `<div class="slide-menu"><ol></ol><div>
 <label>Link to this slide <input readonly></label>
@@ -29,11 +29,16 @@ export function openMenu(slides, go) {
   slides.forEach((slide, index) => {
     if (!["title", "section", "figure"].includes(slide.kind)) return;
     const name = slide.figure ? `Figure: ${gist(slide)}` : slide.section;
-    const button = make("button", slide.figure ? "" : "major", make("span", "", name), ` ${index + 1}`);
+    const button = make(
+      "button",
+      { className: slide.figure ? "" : "major" },
+      make("span", {}, name),
+      ` ${index + 1}`,
+    );
     button.onclick = () => {
       dialog.close();
       go(index);
     };
-    one(dialog, "ol").append(make("li", "", button));
+    one(dialog, "ol").append(make("li", {}, button));
   });
 }

@@ -1,10 +1,10 @@
 // Speaker notes: beside the slide, or in a window of their own for a screen that the class cannot see.
 
 import { openDialog } from "../dialog.js";
-import { all, hit, one } from "../dom.js";
+import { all, hit, make, one } from "../dom.js";
 import { listenForKeys } from "./input.js";
 import { copy } from "./pieces.js";
-import { gist, make } from "./slides.js";
+import { gist } from "./slides.js";
 
 /** @typedef {import("./slides.js").Slide} Slide */
 
@@ -16,12 +16,14 @@ const WINDOW = `<main class="lectern"><div tabindex="0"></div><nav aria-label="S
 function notesFor(slides, index) {
   const [slide, next] = slides.slice(index);
   const notes = slide.notes.map((note) =>
-    note.matches("figcaption") ? make("p", "", ...copy(note).childNodes) : copy(note),
+    note.matches("figcaption") ? make("p", {}, ...copy(note).childNodes) : copy(note),
   );
   return [
-    make("h2", "kicker", `Notes for slide ${index + 1} of ${slides.length}`),
-    ...(notes.length ? notes : [make("p", "aside", "This slide has no notes.")]),
-    ...(next ? [make("h2", "kicker", "Next"), make("p", "aside", gist(next))] : []),
+    make("h2", { className: "kicker" }, `Notes for slide ${index + 1} of ${slides.length}`),
+    ...(notes.length ? notes : [make("p", { className: "aside" }, "This slide has no notes.")]),
+    ...(next
+      ? [make("h2", { className: "kicker" }, "Next"), make("p", { className: "aside" }, gist(next))]
+      : []),
   ];
 }
 
@@ -39,7 +41,10 @@ export class Notes {
   show(index) {
     one(this.panel, "div").replaceChildren(...notesFor(this.slides, index));
     if (!this.window || this.window.closed) return;
-    const now = [make("h1", "kicker", "On the screen"), make("p", "aside", gist(this.slides[index]))];
+    const now = [
+      make("h1", { className: "kicker" }, "On the screen"),
+      make("p", { className: "aside" }, gist(this.slides[index])),
+    ];
     one(this.window.document, ".lectern div").replaceChildren(...now, ...notesFor(this.slides, index));
   }
 

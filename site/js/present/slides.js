@@ -1,6 +1,6 @@
 // Makes slides from the chapter on the page. Prose is copied; a figure is only pointed to, so that it stays live.
 
-import { all, one } from "../dom.js";
+import { all, make, one } from "../dom.js";
 import { belongs, copy, pieces, screenfuls } from "./pieces.js";
 
 /** @typedef {import("../figure.js").Figure} Figure */
@@ -14,13 +14,6 @@ import { belongs, copy, pieces, screenfuls } from "./pieces.js";
 
 const LEFT_OUT = ".deeper, .challenge, .for-class, .meaning, .speaker, [hidden], script, template";
 
-/** @param {string} name @param {string} className @param {...(Node | string)} children */
-export function make(name, className, ...children) {
-  const element = Object.assign(document.createElement(name), { className });
-  element.append(...children);
-  return element;
-}
-
 /** What a box holds, less its heading and whatever gets a slide of its own. @param {Element} box */
 const inside = (box) =>
   [...box.children].filter((part) => !part.matches(`.kicker, summary, figure, ${LEFT_OUT}`));
@@ -28,7 +21,7 @@ const inside = (box) =>
 /** The first question slide is folded, and any more of its answer follow open. @param {Element} question */
 function answers(question) {
   return screenfuls(inside(question)).map((blocks, index) => {
-    const details = make("details", "", copy(one(question, "summary")), ...blocks);
+    const details = make("details", {}, copy(one(question, "summary")), ...blocks);
     details.toggleAttribute("open", index > 0);
     return { kind: "question", blocks: [details], notes: index ? [] : inside(question).map(copy) };
   });
@@ -37,7 +30,7 @@ function answers(question) {
 /** @param {Element} turn the links to the chapters before and after */
 function ending(turn) {
   const next = /** @type {HTMLAnchorElement | null} */ (turn.querySelector("[rel=next]"));
-  const heading = make("h1", "", "Any questions?");
+  const heading = make("h1", {}, "Any questions?");
   return next ? [heading, Object.assign(copy(next), { search: "?slide=1" })] : [heading];
 }
 

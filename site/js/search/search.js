@@ -2,7 +2,7 @@
 
 import MiniSearch from "minisearch";
 import { openDialog } from "../dialog.js";
-import { all, hit, one } from "../dom.js";
+import { all, hit, make, one } from "../dom.js";
 import { fetchData, ROOT } from "../downloads.js";
 
 /** @typedef {{address: string, page: string, heading: string, text: string}} Section */
@@ -33,29 +33,24 @@ async function load() {
   return { sections, index };
 }
 
-/** @param {string} name @param {(Node | string)[]} children */
-function element(name, ...children) {
-  const made = document.createElement(name);
-  made.append(...children);
-  return made;
-}
-
 /** A few words from round the best match, with every match marked. @param {string} text @param {string[]} terms */
 function excerpt(text, terms) {
   const pieces = text.split(/([\p{L}\p{N}]+)/u);
   const [longest] = terms.toSorted((a, b) => b.length - a.length);
   const start = Math.max(0, pieces.findIndex((piece) => piece.toLowerCase() === longest) - 16);
   const shown = pieces.slice(start, start + 54);
-  const marked = shown.map((piece) => (terms.includes(piece.toLowerCase()) ? element("mark", piece) : piece));
-  return element("span", start ? "…" : "", ...marked, start + 54 < pieces.length ? "…" : "");
+  const marked = shown.map((piece) =>
+    terms.includes(piece.toLowerCase()) ? make("mark", {}, piece) : piece,
+  );
+  return make("span", {}, start ? "…" : "", ...marked, start + 54 < pieces.length ? "…" : "");
 }
 
 /** @param {Section} section @param {string[]} terms */
 function entry({ address, page, heading, text }, terms) {
   const within = address.startsWith("instruments/") ? "Instrument" : heading === page ? "" : page;
-  const link = element("a", element("small", within), element("strong", heading), excerpt(text, terms));
-  link.setAttribute("href", new URL(address, ROOT).href);
-  return element("li", link);
+  const link = make("a", {}, make("small", {}, within), make("strong", {}, heading), excerpt(text, terms));
+  link.href = new URL(address, ROOT).href;
+  return make("li", {}, link);
 }
 
 export async function open() {

@@ -2,7 +2,7 @@
 
 import { openDialog } from "../dialog.js";
 import { one } from "../dom.js";
-import { listenForSaves } from "./files.js";
+import { listenForSaves } from "./saving.js";
 import { coverOf, factList, snapshot } from "./snapshot.js";
 import { readOnPress } from "./speech.js";
 import { drawTable } from "./table.js";

@@ -1,6 +1,6 @@
 // Addresses of a figure. Its state, and so the reader's text, is only ever in the fragment.
 
-import { ASSETS } from "../downloads.js";
+import { ROOT } from "../downloads.js";
 
 /** @typedef {import("./snapshot.js").Snapshot} Snapshot */
 
@@ -12,6 +12,6 @@ export function linkTo({ id, fragment, covered }, light = false) {
 
 /** The figure with no page round it. @param {Snapshot} shot @param {boolean} light */
 export const embedLinkTo = ({ instrument, fragment }, light) =>
-  new URL(`../instruments/${instrument}/?embed${light ? "&light" : ""}#${fragment}`, ASSETS).href;
+  new URL(`instruments/${instrument}/?embed${light ? "&light" : ""}#${fragment}`, ROOT).href;
 
 export const isLocal = () => /^((.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(location.hostname);

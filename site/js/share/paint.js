@@ -31,7 +31,7 @@ export function node(name, attributes, ...children) {
 }
 
 /** A computed colour in any colour space. @param {string} css @returns {[hex: string, opacity: number]} */
-export function colour(css) {
+function colour(css) {
   const alpha = css.match(/(?<=^rgba.*), ([\d.e-]+)\)$| \/ ([\d.e-]+)\)$/);
   const opaque = alpha ? css.replace(alpha[0], ")") : css;
   if (!hexes.has(opaque)) {

@@ -1,6 +1,6 @@
 // A figure as a picture that needs nothing from the site.
 
-import { all, one } from "../dom.js";
+import { all, make, one } from "../dom.js";
 import { offstage } from "./offstage.js";
 import { node, rounded, XLINK } from "./paint.js";
 import { factList } from "./snapshot.js";
@@ -15,7 +15,7 @@ const NOT_XML = /[^\t\n\r -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
 
 /** What the picture shows, as a page would lay it out. @param {Snapshot} shot */
 function sheetOf(shot) {
-  const sheet = Object.assign(document.createElement("figure"), { className: "sheet" });
+  const sheet = make("figure", { className: "sheet" });
   sheet.innerHTML = '<div class="heading"><strong></strong><span class="source">Glass Loom</span></div>';
   one(sheet, "strong").textContent = shot.title;
   const parts = [one(shot.copy, ".readout"), one(shot.copy, ".drawing"), one(document, ".patterns")];
@@ -52,7 +52,7 @@ async function fontsOf(picture) {
 /** Many programs blur a small image as they enlarge it, so what shows of a grid is enlarged for them.
  * @param {HTMLElement} grid marked by `trace` */
 async function sharpen(grid) {
-  const image = Object.assign(new Image(), { src: grid.getAttributeNS(XLINK, "href") });
+  const image = make("img", { src: grid.getAttributeNS(XLINK, "href") ?? "" });
   await image.decode();
   const shares = (grid.dataset.grid ?? "").split(" ").map(Number);
   /** Along one side: the first cell that shows, how many do, and the pixels for them all.
@@ -66,7 +66,7 @@ async function sharpen(grid) {
   }
   const [left, columns, width] = crop("x", "width", shares[0], shares[2]);
   const [top, rows, height] = crop("y", "height", shares[1], shares[3]);
-  const canvas = Object.assign(document.createElement("canvas"), { width, height });
+  const canvas = make("canvas", { width, height });
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   pen.imageSmoothingEnabled = false;
   pen.drawImage(image, left, top, columns, rows, 0, 0, width, height);
@@ -90,7 +90,7 @@ export async function svg(shot) {
 
 /** @param {Snapshot} shot */
 export async function png(shot) {
-  const image = Object.assign(new Image(), { src: URL.createObjectURL(await svg(shot)) });
+  const image = make("img", { src: URL.createObjectURL(await svg(shot)) });
   try {
     await image.decode();
     const scale = Math.min(2, Math.sqrt(MOST_PIXELS / (image.width * image.height)));

@@ -3,10 +3,10 @@
 import { openDialog } from "../dialog.js";
 import { all, one } from "../dom.js";
 import { isLight } from "../light.js";
-import { frameHeight, liveInFrame, snippet } from "./embed.js";
-import { listenForSaves } from "./files.js";
+import { frameHeight, snippet } from "./embed.js";
 import { isLocal, linkTo } from "./links.js";
 import { EASY_CHARACTERS, MOST_CHARACTERS, qrCode } from "./qr.js";
+import { listenForSaves } from "./saving.js";
 import { snapshot } from "./snapshot.js";
 import { BEHIND, warn } from "./warnings.js";
 
@@ -87,9 +87,11 @@ function showCode(part, link) {
   one(part, "button").onclick = () => openDialog("Scan to open the figure", code).classList.add("poster");
 }
 
-/** @param {Snapshot} shot */
-async function share(shot) {
-  const [startsLight, height] = await Promise.all([isLight(), frameHeight(shot)]);
+/** @param {import("../tools.js").Place} place */
+export async function open({ figure }) {
+  if (!figure) return;
+  const shot = snapshot(figure);
+  const height = await frameHeight(shot);
   const dialog = openDialog("Share this figure", MARKUP);
   const input = (/** @type {string} */ selector) => /** @type {HTMLInputElement} */ (one(dialog, selector));
   const light = input("[type=checkbox]");
@@ -100,7 +102,7 @@ async function share(shot) {
     for (const status of all(dialog, "[role=status]")) status.textContent = "";
     showCode(one(dialog, ".qr"), link);
   }
-  Object.assign(light, { checked: startsLight, onchange: write });
+  Object.assign(light, { checked: isLight(), onchange: write });
   write();
   warn(dialog, warningsFor(shot));
   one(dialog, "[data-http]").hidden = location.protocol === "https:" || isLocal();
@@ -108,11 +110,4 @@ async function share(shot) {
     one(part, "[data-copy]").onclick = () => copy(part);
   if (shot.edited) for (const button of all(dialog, "[data-save=png], [data-save=svg]")) button.remove();
   listenForSaves(dialog, one(dialog, ".files [role=status]"), shot);
-}
-
-/** An instrument's own page calls this too, with no `figure`, when it wakes.
- * @param {import("../tools.js").Place} place */
-export async function open({ figure, figures }) {
-  if (figure) await share(snapshot(figure));
-  else if (document.documentElement.hasAttribute("data-embed")) liveInFrame(figures[0]);
 }

@@ -1,7 +1,7 @@
 // A figure as it is drawn at one moment. Links, pictures and tables are all made from this, so they agree.
 
-import { one } from "../dom.js";
-import { forLink, isOwn } from "../media.js";
+import { make, one } from "../dom.js";
+import { isOwn } from "../media.js";
 
 /** @typedef {ReturnType<typeof snapshot>} Snapshot */
 
@@ -53,14 +53,13 @@ export function snapshot(figure) {
   const copy = /** @type {HTMLElement} */ (element.cloneNode(true));
   const tables = figure.tables();
   tables.catch(() => {}); // reported by whoever needs them
-  const settings = forLink({ ...drawn, ...figure.views.chosen }, controls.media);
   return {
     id: figure.id,
-    instrument: element.dataset.instrument ?? "",
+    instrument: figure.instrument,
     title: one(element, ".heading strong").textContent ?? "",
     sentence: one(element, ".readout").textContent ?? "",
     facts: factsOf(figure),
-    fragment: new URLSearchParams(settings).toString(),
+    fragment: figure.drawnFragment,
     /** "picture" or "sound", for each of the reader's own files in use. */
     files: controls.media
       .filter((name) => isOwn(drawn[name]) && !controls.idle(drawn).includes(name))
@@ -78,12 +77,6 @@ export function snapshot(figure) {
 
 /** @param {Snapshot} shot */
 export function factList({ facts }) {
-  const list = Object.assign(document.createElement("dl"), { className: "facts" });
-  for (const [label, value] of facts) {
-    list.append(
-      Object.assign(document.createElement("dt"), { textContent: label }),
-      Object.assign(document.createElement("dd"), { textContent: value }),
-    );
-  }
-  return list;
+  const pairs = facts.flatMap(([label, value]) => [make("dt", {}, label), make("dd", {}, value)]);
+  return make("dl", { className: "facts" }, ...pairs);
 }

@@ -1,6 +1,6 @@
 // One of a figure's tables, a page of rows at a time.
 
-import { all, one } from "../dom.js";
+import { all, make, one } from "../dom.js";
 
 /** Few enough to lay out at once on a phone. A long text's attention has over 60,000. */
 const MOST_CELLS = 1500;
@@ -21,19 +21,15 @@ function written(value) {
 /** @param {Table["rows"][0]} values @param {"col" | "row"} scope whether all are headings, or only the first */
 function row(values, scope) {
   const cells = values.map((value, index) => {
-    const cell = document.createElement((scope === "col" || index === 0) && value !== "" ? "th" : "td");
-    if (cell.localName === "th") cell.scope = scope;
-    cell.textContent = written(value);
-    return cell;
+    const heads = (scope === "col" || index === 0) && value !== "";
+    return heads ? make("th", { scope }, written(value)) : make("td", {}, written(value));
   });
-  const line = document.createElement("tr");
-  line.append(...cells);
-  return line;
+  return make("tr", {}, ...cells);
 }
 
 /** @param {Table} table */
 export function drawTable({ title, columns, rows }) {
-  const part = Object.assign(document.createElement("div"), { className: "numbers", innerHTML: MARKUP });
+  const part = make("div", { className: "numbers", innerHTML: MARKUP });
   const size = Math.min(MOST_ROWS, Math.ceil(MOST_CELLS / columns.length));
   const pages = Math.ceil(rows.length / size);
   let page = 0;

@@ -1,6 +1,6 @@
 // What a reader should know before passing a figure on.
 
-import { one } from "../dom.js";
+import { make, one } from "../dom.js";
 
 export const BEHIND =
   "Your latest change has not been drawn. Everything here is for the last figure that was.";
@@ -8,10 +8,8 @@ export const BEHIND =
 /** Put these at the top of a box, where a screen reader says them as it opens.
  * @param {HTMLElement} dialog @param {(string | false)[]} warnings */
 export function warn(dialog, warnings) {
-  const list = Object.assign(document.createElement("div"), { className: "warnings", id: "warnings" });
-  for (const textContent of warnings.filter(Boolean)) {
-    list.append(Object.assign(document.createElement("p"), { textContent }));
-  }
+  const lines = warnings.flatMap((words) => (words ? make("p", {}, words) : []));
+  const list = make("div", { className: "warnings", id: "warnings" }, ...lines);
   one(dialog, "header").after(list);
   dialog.setAttribute("aria-describedby", list.id);
 }

@@ -1,6 +1,6 @@
 // Saving a figure as a file. The code for each kind is fetched when it is first wanted.
 
-import { all } from "../dom.js";
+import { all, make } from "../dom.js";
 import { Problem } from "../problem.js";
 
 /** @typedef {import("./snapshot.js").Snapshot} Snapshot */
@@ -17,7 +17,7 @@ async function save(shot, kind) {
   try {
     const href = URL.createObjectURL(await KINDS[kind](shot));
     const download = `glass-loom-${shot.instrument}.${kind}`;
-    Object.assign(document.createElement("a"), { href, download }).click();
+    make("a", { href, download }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
     return `Look for ${download} in your downloads.`;
   } catch (error) {

@@ -1,18 +1,6 @@
-// Aids for the reader: meanings that open in place, the way to a figure and back, and word of a new page.
+// Scrolls to a figure and to what changed in it, and offers the way back to the text.
 
-import { all, hit, one } from "./dom.js";
-
-/** @param {HTMLElement} term */
-export function explain(term) {
-  const meaning = one(document, `#term-${term.dataset.term}`);
-  meaning.showPopover();
-  const { left, top, bottom } = term.getBoundingClientRect();
-  const above = bottom + meaning.offsetHeight + 12 > innerHeight;
-  const room = document.documentElement.clientWidth - meaning.offsetWidth - 12;
-  meaning.style.left = `${Math.max(12, Math.min(left, room))}px`;
-  meaning.style.top = `${scrollY + (above ? top - meaning.offsetHeight - 6 : bottom + 6)}px`;
-  meaning.focus({ preventScroll: true });
-}
+import { all, one } from "./dom.js";
 
 /** @param {Element} element */
 const box = (element) => element.getBoundingClientRect();
@@ -89,23 +77,3 @@ export function reveal(figure, phrase) {
     offerWayBack(phrase, scrolled);
   });
 }
-
-// A page that is swapped in makes no sound of its own.
-document.addEventListener("swup:page:view", () => {
-  one(document, "#arrival").textContent = document.title;
-});
-
-// Swup scrolls to the heading that a link names, but leaves the keyboard's place behind.
-for (const hook of ["page:view", "link:anchor"]) {
-  document.addEventListener(`swup:${hook}`, (event) => {
-    const heading = document.getElementById(/** @type {CustomEvent} */ (event).detail.visit.to.hash.slice(1));
-    if (heading?.matches("h2, h3")) Object.assign(heading, { tabIndex: -1 }).focus({ preventScroll: true });
-  });
-}
-
-// Following the skip link would write over the state of a figure in the address.
-document.addEventListener("click", (event) => {
-  if (!hit(event, ".skip")) return;
-  event.preventDefault();
-  one(document, "main").focus();
-});
