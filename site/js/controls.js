@@ -1,7 +1,6 @@
 // A figure's inputs, which templates/controls.html wrote from the core's parameters.
 
 import { all, one } from "./dom.js";
-import { isOwn } from "./media.js";
 
 export class Controls {
   /** The input that holds half-composed text, which must not be written over. @type {EventTarget | null} */
@@ -26,11 +25,16 @@ export class Controls {
   /** @param {HTMLInputElement} input */
   static read = (input) => (input.type === "checkbox" ? String(input.checked) : input.value);
 
+  /** Whether a setting is the reader's own picture or sound. @param {Settings} state @param {string} name */
+  isFile(state, name) {
+    return this.media.includes(name) && state[name].startsWith("own:");
+  }
+
   /** @param {Settings} state @param {string[]} except inputs that the reader is typing in */
   write(state, except) {
     for (const part of this.optional) part.hidden = part.dataset.onlyWith !== state.model;
     for (const [name, input] of this.inputs) {
-      if (this.media.includes(name) && isOwn(state[name])) {
+      if (this.isFile(state, name)) {
         Object.assign(input.lastElementChild ?? {}, { value: state[name], hidden: false });
       }
       if (input.type === "range") input.nextElementSibling?.replaceChildren(state[name]);

@@ -29,7 +29,7 @@ export class Figure {
   /** The last drawing to arrive after the page did. @type {Shown | undefined} */
   shown;
   /** Takes the place of the engine and the recordings while the reader's own code is in use.
-   * @type {Pick<typeof engine, "ask" | "stop"> | undefined} */
+   * @type {{ask: typeof engine.ask, stop: () => void} | undefined} */
   edit;
 
   /** @param {HTMLElement} element @param {(figure: Figure) => void} onChange */
@@ -93,7 +93,7 @@ export class Figure {
 
   /** @param {Settings} settings */
   fragmentOf(settings) {
-    return new URLSearchParams(forLink(settings, this.controls.media)).toString();
+    return new URLSearchParams(forLink(settings, this.controls)).toString();
   }
 
   /** The numbers in the drawing. */
@@ -194,10 +194,11 @@ export class Figure {
 
   /** @param {Origin} origin @param {AbortSignal} signal */
   async resolve({ typed = [], strange }, signal) {
+    const report = (/** @type {Progress} */ progress) => this.display.progress(progress);
     /** @param {Settings} settings @param {boolean} draw */
     const ask = (settings, draw) => {
       const question = { instrument: this.instrument, settings, firm: typed, draw };
-      return (this.edit ?? engine).ask(question, signal, (progress) => this.display.progress(progress));
+      return this.edit ? this.edit.ask(question, signal, report) : engine.ask(question, signal, report);
     };
     const anyExtras = !this.controls.onRequest.some((name) => strange && name in strange);
     let { state, notes } = withSamples(this.state, this.controls);

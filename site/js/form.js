@@ -3,7 +3,7 @@
 import { Controls } from "./controls.js";
 import { all, hit, one } from "./dom.js";
 import { agree } from "./engine.js";
-import { playSound } from "./media.js";
+import { playSound } from "./speaker.js";
 
 /** @typedef {import("./figure.js").Figure} Figure */
 

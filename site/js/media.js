@@ -1,23 +1,20 @@
 // A reader's picture or sound, decoded by the browser into what instruments/kit/media.py reads.
 
 import { make } from "./dom.js";
-import { ASSETS } from "./downloads.js";
 import { Problem } from "./problem.js";
 
 const SIDE = 224;
-const RATE = 16000;
+export const RATE = 16000;
 const MOST_BYTES = 25e6;
 const MOST_PIXELS = 50e6;
 const FEWEST_SAMPLES = RATE / 10;
 
-/** @param {string} value */
-export const isOwn = (value) => value.startsWith("own:");
-
-/** A link says only that there was a file. @param {Settings} settings @param {string[]} media */
-export const forLink = (settings, media) => ({
-  ...settings,
-  ...Object.fromEntries(media.filter((name) => isOwn(settings[name])).map((name) => [name, "own"])),
-});
+/** A link says only that there was a file.
+ * @param {Settings} settings @param {import("./controls.js").Controls} controls @returns {Settings} */
+export const forLink = (settings, controls) =>
+  Object.fromEntries(
+    Object.entries(settings).map(([name, value]) => [name, controls.isFile(settings, name) ? "own" : value]),
+  );
 
 /** At the other end of such a link, a sample stands in for the file, with a note.
  * @param {Settings} settings @param {import("./controls.js").Controls} controls */
@@ -84,7 +81,7 @@ async function readSound(file, seconds) {
 }
 
 /** @param {Element} part any part of a media control */
-function controlOf(part) {
+export function controlOf(part) {
   const control = /** @type {HTMLElement} */ (part.closest(".media"));
   const { media, most } = control.dataset;
   return { media, most, select: /** @type {HTMLSelectElement} */ (control.querySelector("select")) };
@@ -108,31 +105,4 @@ export async function readFile(input) {
       ? error
       : new Problem(`“${file.name}” is not a ${media} that this browser can open.`);
   }
-}
-
-/** @type {AudioContext | undefined} */
-let speaker;
-/** @type {AudioBufferSourceNode | undefined} */
-let playing;
-
-/** Play what the model hears. @param {HTMLElement} button */
-export async function playSound(button) {
-  const { value, dataset } = controlOf(button).select.selectedOptions[0];
-  speaker ??= new AudioContext();
-  let buffer;
-  if (dataset.sound) {
-    const response = await fetch(new URL(dataset.sound, ASSETS));
-    buffer = await speaker.decodeAudioData(await response.arrayBuffer());
-  } else {
-    const samples = new Int16Array(Uint8Array.from(atob(value.split(":")[2]), (c) => c.charCodeAt(0)).buffer);
-    buffer = new AudioBuffer({ length: samples.length, sampleRate: RATE });
-    buffer.copyToChannel(
-      Float32Array.from(samples, (sample) => sample / 32768),
-      0,
-    );
-  }
-  playing?.stop();
-  playing = new AudioBufferSourceNode(speaker, { buffer });
-  playing.connect(speaker.destination);
-  playing.start();
 }

@@ -35,7 +35,6 @@ export class Runner {
 
   stop() {
     release(this.figure);
-    return undefined;
   }
 
   /** @type {typeof engine.ask} */

@@ -1,7 +1,6 @@
 // A figure as it is drawn at one moment. Links, pictures and tables are all made from this, so they agree.
 
 import { make, one } from "../dom.js";
-import { isOwn } from "../media.js";
 
 /** @typedef {ReturnType<typeof snapshot>} Snapshot */
 
@@ -30,9 +29,11 @@ function factsOf({ element, controls, drawn, views }) {
     .filter((input) => !texts.includes(input))
     .map((input) => `${labelOf(input)}: ${inWords(input, drawn[input.name])}`);
   const chosen = Object.entries(views.chosen).map((view) => view.join(" "));
-  const isFile = (/** @type {string} */ name) => controls.media.includes(name) && isOwn(drawn[name]);
   const facts = [
-    ...texts.map((input) => [labelOf(input), isFile(input.name) ? "the reader’s own" : drawn[input.name]]),
+    ...texts.map((input) => [
+      labelOf(input),
+      controls.isFile(drawn, input.name) ? "the reader’s own" : drawn[input.name],
+    ]),
     ["Model", SITE.models[drawn.model]?.title],
     ["Settings", settings.join(" · ")],
     ["View", chosen.length && `${chosen.join(", ")} (counting from 0)`],
@@ -62,7 +63,7 @@ export function snapshot(figure) {
     fragment: figure.drawnFragment,
     /** "picture" or "sound", for each of the reader's own files in use. */
     files: controls.media
-      .filter((name) => isOwn(drawn[name]) && !controls.idle(drawn).includes(name))
+      .filter((name) => controls.isFile(drawn, name) && !controls.idle(drawn).includes(name))
       .map((name) => one(element, `.media:has([name="${name}"])`).dataset.media),
     /** Whether the controls say something that has not been drawn. */
     behind: !figure.says(drawn) || element.hasAttribute("data-composing"),
