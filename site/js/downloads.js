@@ -1,6 +1,7 @@
 // Fetches the files that glassloom/downloads.py wrote, checks them, and keeps the large ones.
 
 import { del, delMany, get, keys, set } from "idb-keyval";
+import { hasFlag } from "./dom.js";
 import { FailedDownload, fetchChecked, storeFor, unpack, unpackData, WISHES } from "./files.js";
 import { hasAsset, published } from "./offline/edition.js";
 import { offerReload } from "./offline/notice.js";
@@ -11,6 +12,13 @@ export const ASSETS = new URL(".", import.meta.url);
 export const ROOT = new URL("..", ASSETS);
 
 const store = storeFor(ASSETS);
+
+const LIGHT = "glassloom light";
+const asked = hasFlag("light");
+if (asked) ifStorage(() => sessionStorage.setItem(LIGHT, "true"));
+
+/** A link with ?light in it makes this tab ask before any download of Python or a model. */
+export const isLight = () => asked || Boolean(ifStorage(() => sessionStorage.getItem(LIGHT)));
 
 /** Python and each model, with the names of their files. */
 const groups = () =>

@@ -1,8 +1,7 @@
 // Answers the questions that recordings cannot. One Python serves the tab, across chapters.
 // Code that a reader has edited gets a second one, which is confined and disposable.
 
-import { keptFiles } from "./downloads.js";
-import { isLight } from "./light.js";
+import { isLight, keptFiles } from "./downloads.js";
 import { Problem } from "./problem.js";
 import { Python } from "./python.js";
 

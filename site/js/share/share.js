@@ -2,7 +2,7 @@
 
 import { openDialog } from "../dialog.js";
 import { all, one } from "../dom.js";
-import { isLight } from "../light.js";
+import { isLight } from "../downloads.js";
 import { frameHeight, snippet } from "./embed.js";
 import { isLocal, linkTo } from "./links.js";
 import { EASY_CHARACTERS, MOST_CHARACTERS, qrCode } from "./qr.js";
