@@ -1,26 +1,24 @@
 // Fetches the files that glassloom/downloads.py wrote, checks them, and keeps the large ones.
 
 import { del, delMany, get, keys, set } from "idb-keyval";
+import { hasFlag } from "./dom.js";
 import { FailedDownload, fetchChecked, storeFor, unpack, unpackData, WISHES } from "./files.js";
 import { hasAsset, published } from "./offline/edition.js";
-import { listenForEditions, offerReload } from "./offline/notice.js";
+import { offerReload } from "./offline/notice.js";
 import { Problem } from "./problem.js";
+import { ifStorage } from "./storage.js";
 
 export const ASSETS = new URL(".", import.meta.url);
 export const ROOT = new URL("..", ASSETS);
 
 const store = storeFor(ASSETS);
 
-/** Storage may be full or denied. The book then works without it. @param {() => Promise<any>} work */
-export async function ifStorage(work) {
-  try {
-    return await work();
-  } catch {
-    return undefined;
-  }
-}
+const LIGHT = "glassloom light";
+const asked = hasFlag("light");
+if (asked) ifStorage(() => sessionStorage.setItem(LIGHT, "true"));
 
-ifStorage(async () => listenForEditions(ROOT));
+/** A link with ?light in it makes this tab ask before any download of Python or a model. */
+export const isLight = () => asked || Boolean(ifStorage(() => sessionStorage.getItem(LIGHT)));
 
 /** Python and each model, with the names of their files. */
 const groups = () =>
@@ -87,8 +85,7 @@ export async function fetchKept(download, signal, onBytes) {
   return content;
 }
 
-/** @returns {Promise<string[]>} */
-export const keptFiles = async () => (await ifStorage(() => keys(store))) ?? [];
+export const keptFiles = async () => /** @type {string[]} */ ((await ifStorage(() => keys(store))) ?? []);
 
 /** Free the space that files from other editions take. */
 export async function forgetOldFiles() {
@@ -101,3 +98,6 @@ export async function forgetOldFiles() {
 
 /** @param {number} bytes */
 export const megabytes = (bytes) => `${Math.max(1, Math.round(bytes / 1e6))} MB`;
+
+/** Such as "3 of 20 MB". @param {number} done @param {number} size */
+export const soFar = (done, size) => `${Math.floor(done / 1e6)} of ${megabytes(size)}`;

@@ -1,22 +1,20 @@
 // A reader's picture or sound, decoded by the browser into what instruments/kit/media.py reads.
 
-import { ASSETS } from "./downloads.js";
+import { make } from "./dom.js";
 import { Problem } from "./problem.js";
 
 const SIDE = 224;
-const RATE = 16000;
+export const RATE = 16000;
 const MOST_BYTES = 25e6;
 const MOST_PIXELS = 50e6;
 const FEWEST_SAMPLES = RATE / 10;
 
-/** @param {string} value */
-export const isOwn = (value) => value.startsWith("own:");
-
-/** A link says only that there was a file. @param {Settings} settings @param {string[]} media */
-export const forLink = (settings, media) => ({
-  ...settings,
-  ...Object.fromEntries(media.filter((name) => isOwn(settings[name])).map((name) => [name, "own"])),
-});
+/** A link says only that there was a file.
+ * @param {Settings} settings @param {import("./controls.js").Controls} controls @returns {Settings} */
+export const forLink = (settings, controls) =>
+  Object.fromEntries(
+    Object.entries(settings).map(([name, value]) => [name, controls.isFile(settings, name) ? "own" : value]),
+  );
 
 /** At the other end of such a link, a sample stands in for the file, with a note.
  * @param {Settings} settings @param {import("./controls.js").Controls} controls */
@@ -26,7 +24,7 @@ export function withSamples(settings, controls) {
   for (const [name, input] of controls.inputs) {
     if (!controls.media.includes(name) || state[name] !== "own" || controls.idle(state).includes(name))
       continue;
-    const { media, select } = /** @type {Record<string, any>} */ (controlOf(input));
+    const { media, select } = controlOf(input);
     state[name] = select.options[0].value;
     notes.push(
       `The ${media} in this link stayed on the device of whoever made it. It is now ${state[name]}.`,
@@ -41,7 +39,7 @@ const base64 = (buffer) =>
 
 /** The middle square of a picture, upright and on white, as RGBA. @param {File} file */
 async function readPicture(file) {
-  const image = Object.assign(new Image(), { src: URL.createObjectURL(file) });
+  const image = make("img", { src: URL.createObjectURL(file) });
   try {
     // Its size is known once it has loaded, before its pixels take any memory.
     await new Promise((onload, onerror) => Object.assign(image, { onload, onerror }));
@@ -83,14 +81,15 @@ async function readSound(file, seconds) {
 }
 
 /** @param {Element} part any part of a media control */
-function controlOf(part) {
+export function controlOf(part) {
   const control = /** @type {HTMLElement} */ (part.closest(".media"));
-  return { ...control.dataset, select: /** @type {HTMLSelectElement} */ (control.querySelector("select")) };
+  const { media, most } = control.dataset;
+  return { media, most, select: /** @type {HTMLSelectElement} */ (control.querySelector("select")) };
 }
 
 /** @param {HTMLInputElement} input @returns {Promise<Settings>} */
 export async function readFile(input) {
-  const { media, most, select } = /** @type {Record<string, any>} */ (controlOf(input));
+  const { media, most, select } = controlOf(input);
   const file = input.files?.[0];
   input.value = ""; // so that the same file can be chosen again
   if (!file) return {};
@@ -106,31 +105,4 @@ export async function readFile(input) {
       ? error
       : new Problem(`“${file.name}” is not a ${media} that this browser can open.`);
   }
-}
-
-/** @type {AudioContext | undefined} */
-let speaker;
-/** @type {AudioBufferSourceNode | undefined} */
-let playing;
-
-/** Play what the model hears. @param {HTMLElement} button */
-export async function playSound(button) {
-  const { value, dataset } = controlOf(button).select.selectedOptions[0];
-  speaker ??= new AudioContext();
-  let buffer;
-  if (dataset.sound) {
-    const response = await fetch(new URL(dataset.sound, ASSETS));
-    buffer = await speaker.decodeAudioData(await response.arrayBuffer());
-  } else {
-    const samples = new Int16Array(Uint8Array.from(atob(value.split(":")[2]), (c) => c.charCodeAt(0)).buffer);
-    buffer = new AudioBuffer({ length: samples.length, sampleRate: RATE });
-    buffer.copyToChannel(
-      Float32Array.from(samples, (sample) => sample / 32768),
-      0,
-    );
-  }
-  playing?.stop();
-  playing = new AudioBufferSourceNode(speaker, { buffer });
-  playing.connect(speaker.destination);
-  playing.start();
 }

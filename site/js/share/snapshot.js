@@ -1,7 +1,6 @@
 // A figure as it is drawn at one moment. Links, pictures and tables are all made from this, so they agree.
 
-import { one } from "../dom.js";
-import { forLink, isOwn } from "../media.js";
+import { make, one } from "../dom.js";
 
 /** @typedef {ReturnType<typeof snapshot>} Snapshot */
 
@@ -30,9 +29,11 @@ function factsOf({ element, controls, drawn, views }) {
     .filter((input) => !texts.includes(input))
     .map((input) => `${labelOf(input)}: ${inWords(input, drawn[input.name])}`);
   const chosen = Object.entries(views.chosen).map((view) => view.join(" "));
-  const isFile = (/** @type {string} */ name) => controls.media.includes(name) && isOwn(drawn[name]);
   const facts = [
-    ...texts.map((input) => [labelOf(input), isFile(input.name) ? "the reader’s own" : drawn[input.name]]),
+    ...texts.map((input) => [
+      labelOf(input),
+      controls.isFile(drawn, input.name) ? "the reader’s own" : drawn[input.name],
+    ]),
     ["Model", SITE.models[drawn.model]?.title],
     ["Settings", settings.join(" · ")],
     ["View", chosen.length && `${chosen.join(", ")} (counting from 0)`],
@@ -53,17 +54,16 @@ export function snapshot(figure) {
   const copy = /** @type {HTMLElement} */ (element.cloneNode(true));
   const tables = figure.tables();
   tables.catch(() => {}); // reported by whoever needs them
-  const settings = forLink({ ...drawn, ...figure.views.chosen }, controls.media);
   return {
     id: figure.id,
-    instrument: element.dataset.instrument ?? "",
+    instrument: figure.instrument,
     title: one(element, ".heading strong").textContent ?? "",
     sentence: one(element, ".readout").textContent ?? "",
     facts: factsOf(figure),
-    fragment: new URLSearchParams(settings).toString(),
+    fragment: figure.drawnFragment,
     /** "picture" or "sound", for each of the reader's own files in use. */
     files: controls.media
-      .filter((name) => isOwn(drawn[name]) && !controls.idle(drawn).includes(name))
+      .filter((name) => controls.isFile(drawn, name) && !controls.idle(drawn).includes(name))
       .map((name) => one(element, `.media:has([name="${name}"])`).dataset.media),
     /** Whether the controls say something that has not been drawn. */
     behind: !figure.says(drawn) || element.hasAttribute("data-composing"),
@@ -78,12 +78,6 @@ export function snapshot(figure) {
 
 /** @param {Snapshot} shot */
 export function factList({ facts }) {
-  const list = Object.assign(document.createElement("dl"), { className: "facts" });
-  for (const [label, value] of facts) {
-    list.append(
-      Object.assign(document.createElement("dt"), { textContent: label }),
-      Object.assign(document.createElement("dd"), { textContent: value }),
-    );
-  }
-  return list;
+  const pairs = facts.flatMap(([label, value]) => [make("dt", {}, label), make("dd", {}, value)]);
+  return make("dl", { className: "facts" }, ...pairs);
 }
