@@ -6,7 +6,7 @@ from http.server import ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
-from glassloom.server import Handler
+from glassloom.serving.server import Handler
 
 
 class Host:

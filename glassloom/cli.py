@@ -62,7 +62,7 @@ def serve(
 ) -> None:
     """Build the site, serve it, and refresh the open page whenever a source is saved."""
     with plain_errors():
-        from .live import serve_site
+        from .serving.live import serve_site
 
         book = find_book(book)
         serve_site(book, out or default_out(book), host, port)

@@ -11,7 +11,7 @@ from instruments.kit.parameters import Models
 from .book.blocks import Block
 from .book.document import Document, read_document
 from .book.documents import entries, gather, link_targets
-from .naming import name_of
+from .figures.naming import name_of
 from .places import DATA, STARTERS
 
 LENDERS = {"term": "glossary", "source": "sources"}  # a kind of link, and the page that it leads to

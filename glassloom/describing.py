@@ -16,7 +16,7 @@ from instruments.kit.parameters import (
     Words,
 )
 
-from .checks import checked
+from .figures.checks import checked
 from .running import as_command
 from .settings import as_pairs
 

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from instruments.model import DESIGNS
 
-from .checks import checked
+from .assets.scripts import bundle
 from .errors import BuildError, NotOursError
+from .figures.checks import checked
+from .figures.results import shown
 from .models import load_model
 from .output import Output, replacing
 from .pages import template_environment
-from .results import shown
 from .running import as_command
-from .scripts import bundle
 from .settings import from_pairs
 
 GENERATOR = '<meta name="generator" content="Glass Loom">'

@@ -13,24 +13,24 @@ from instruments.kit.catalogue import find, names
 from instruments.kit.parameters import BadInputError
 from instruments.model import DESIGNS
 
-from .assets import add_assets
+from .assets.everything import add_assets
+from .assets.offline import add_offline
+from .assets.scripts import licence_notices
+from .assets.search import add_search
 from .book.blocks import at
 from .book.document import Document
 from .book.documents import Entry, entries, render
 from .book.prose import Prose
 from .cache import remove_unused
-from .checks import blamed, checked, place
 from .contents import blocks_of, figures_in, instruments_of, links_in, models_of, pages_of
 from .digests import checksum, digest
 from .errors import BuildError
-from .figures import PageFigure
-from .gallery import preview
+from .figures.checks import blamed, checked, place
+from .figures.figure import PageFigure
+from .figures.gallery import preview
 from .models.checkpoints import CHECKPOINTS
-from .offline import add_offline
 from .output import Output
 from .places import DATA, console
-from .scripts import licence_notices
-from .search import add_search
 
 T = TypeVar("T")
 

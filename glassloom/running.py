@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from typing import Any
 
-from instruments.kit.catalogue import as_data
+from instruments.kit.catalogue import as_data, from_values
 from instruments.kit.parameters import (
     BadInputError,
 )
 
-from .checks import checked
 from .errors import BuildError
+from .figures.checks import checked
+from .figures.results import computed
 from .models import load_model
-from .results import computed
-from .settings import from_pairs, from_values
+from .settings import from_pairs
 
 
 def run(name: str, /, **settings: object) -> Any:

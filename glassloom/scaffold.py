@@ -9,7 +9,7 @@ from pathlib import Path
 from string import Template
 
 from .errors import BuildError
-from .naming import NAME, core_of, file_of, module_of, name_of
+from .figures.naming import NAME, core_of, file_of, module_of, name_of
 from .places import DATA, IN_CHECKOUT, STARTERS
 
 LONGEST = 40

@@ -7,7 +7,7 @@ from itertools import cycle
 import numpy as np
 import pytest
 
-from glassloom.results import load_model
+from glassloom.figures.results import load_model
 from instruments.kit.media import Sounds
 from instruments.kit.parameters import Models, OnRequest, Slider, Whole, Words
 

@@ -10,10 +10,10 @@ from threading import Thread
 import pytest
 from hypothesis import HealthCheck, settings
 
+from glassloom.figures.results import load_model
 from glassloom.models.checkpoints import CHECKPOINTS
 from glassloom.models.packing import unpacked
 from glassloom.places import DATA, STARTERS
-from glassloom.results import load_model
 from instruments.model import Model
 
 # A property that needs another count says so with `generated.cases`, which follows the profile.

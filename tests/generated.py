@@ -6,7 +6,7 @@ import numpy as np
 from hypothesis import settings
 from hypothesis import strategies as st
 
-from glassloom.results import load_model
+from glassloom.figures.results import load_model
 from instruments.kit.media import Pictures, Sounds
 from instruments.kit.parameters import Choice, Known, Members, Models, OnRequest, Slider, Switch, Whole, Words
 from instruments.kit.written import Numbers

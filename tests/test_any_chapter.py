@@ -195,7 +195,7 @@ def build_with(tmp_path_factory):
 
     # Recording each figure's states and bundling the scripts again would take nearly all the time.
     with (
-        patch("glassloom.figures.record", lambda output, *_: output.add_download("index", b"")),
+        patch("glassloom.figures.figure.record", lambda output, *_: output.add_download("index", b"")),
         patch.multiple("glassloom.pages", instruments_of=lambda *_: ["rotary"], checksum=str),
     ):
         builder.build()

@@ -5,7 +5,7 @@ from urllib.parse import parse_qsl, quote
 from hypothesis import given
 from hypothesis import strategies as st
 
-from glassloom.results import load_model
+from glassloom.figures.results import load_model
 from instruments.kit.catalogue import find, names
 from instruments.kit.parameters import BadInputError, Words
 from tests.generated import TEXTS, cases, valid_settings

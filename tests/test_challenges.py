@@ -8,13 +8,14 @@ import sys
 import pytest
 
 from glassloom.book.challenges import ask_workshop, open_workshop
-from glassloom.book.documents import gather, read_document, render
+from glassloom.book.document import read_document
+from glassloom.book.documents import gather, render
 from glassloom.book.prose import Prose
 from glassloom.errors import BuildError
+from glassloom.figures.results import load_model, shown
+from glassloom.figures.sources import add_sources, tour_of
 from glassloom.output import Output
 from glassloom.places import DATA
-from glassloom.results import load_model, shown
-from glassloom.sources import add_sources, tour_of
 from instruments.kit.catalogue import find, names
 from instruments.kit.edition import original_source
 

@@ -2,7 +2,8 @@
 
 import pytest
 
-from glassloom.book.documents import gather, read_document, render
+from glassloom.book.document import read_document
+from glassloom.book.documents import gather, render
 from glassloom.book.prose import Prose
 from glassloom.errors import BuildError
 from glassloom.places import DATA

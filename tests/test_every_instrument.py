@@ -13,9 +13,9 @@ import pytest
 from hypothesis import given, reject
 from hypothesis import strategies as st
 
-from glassloom.checks import check_result
+from glassloom.figures.checks import check_result
+from glassloom.figures.results import load_model
 from glassloom.places import INSTRUMENTS
-from glassloom.results import load_model
 from instruments import training
 from instruments.kit.catalogue import as_data, find, names
 from instruments.kit.parameters import BadInputError, Models, OnRequest, Slider, Whole, Words

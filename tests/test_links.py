@@ -8,8 +8,8 @@ import pytest
 from glassloom.book.documents import gather
 from glassloom.book.figure_block import read_figure
 from glassloom.contents import blocks_of
+from glassloom.figures.results import load_model, remembered, shown
 from glassloom.places import DATA
-from glassloom.results import load_model, remembered, shown
 from instruments.kit.catalogue import find
 from tests.links import LINKS
 

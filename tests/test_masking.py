@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from glassloom.results import load_model, shown
-from glassloom.rude_words import rude_words
+from glassloom.figures.results import load_model, shown
+from glassloom.figures.rude_words import rude_words
 from instruments.kit.catalogue import as_data, find, names
 from instruments.kit.manners import masked, words_in
 from instruments.model import Token

@@ -7,11 +7,11 @@ import zipfile
 
 import pytest
 
+from glassloom.assets.runtime import add_runtime
+from glassloom.assets.scripts import node_modules
 from glassloom.models import packed_folder
 from glassloom.output import Output
 from glassloom.places import CACHE
-from glassloom.runtime import add_runtime
-from glassloom.scripts import node_modules
 
 BUILD = ["build", "--book=."]
 

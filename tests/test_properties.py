@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from glassloom.results import load_model
+from glassloom.figures.results import load_model
 from instruments.model import Edits, Model, stack
 from instruments.model.cache import Cache
 from instruments.model.weights import MissingFilesError, Weights

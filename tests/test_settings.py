@@ -5,8 +5,8 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from glassloom import figures
-from glassloom.settings import from_values
+from glassloom.figures import figure as figures
+from instruments.kit.catalogue import from_values
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,8 @@
 from copy import copy
 from functools import cache
 
-from glassloom import models, sources
+from glassloom import models
+from glassloom.figures import sources
 from instruments.kit.catalogue import find
 
 

@@ -3,7 +3,7 @@
 import random
 import shutil
 
-from glassloom import store
+from glassloom.figures import store
 
 
 def test_damage_anywhere_in_it_never_gives_a_wrong_value(tmp_path, monkeypatch, request):

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from glassloom.results import load_model
+from glassloom.figures.results import load_model
 from instruments.kit.catalogue import Instrument, find, names
 from instruments.kit.fields import field_tables
 from instruments.kit.parameters import BadInputError, Models, OnRequest, Words

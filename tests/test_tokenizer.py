@@ -6,8 +6,8 @@ import tokenizers
 from hypothesis import given
 from hypothesis import strategies as st
 
+from glassloom.figures.results import load_model
 from glassloom.models.checkpoints import CHECKPOINTS
-from glassloom.results import load_model
 from instruments.kit.words import label
 from instruments.kit.written import spelt
 from instruments.model.wordpiece import LONGEST_WORD, words

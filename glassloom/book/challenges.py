@@ -13,11 +13,11 @@ from instruments.model import DESIGNS
 from instruments.model.stack import unwatched
 
 from ..downloads import read_file, read_index
-from ..figures import PageFigure
+from ..figures.figure import PageFigure
+from ..figures.results import remembered
+from ..figures.sources import functions_in, tour_of
 from ..models import packed_folder
-from ..results import remembered
 from ..settings import from_pairs
-from ..sources import functions_in, tour_of
 from .blocks import Block, at
 from .figure_block import words_of
 from .prose import Prose

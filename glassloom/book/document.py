@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..errors import BuildError
-from ..figures import PageFigure
+from ..figures.figure import PageFigure
 from .blocks import Block, read_blocks
 
 WORDS_A_MINUTE = 180

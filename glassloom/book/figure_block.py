@@ -5,7 +5,7 @@ import shlex
 from instruments.kit.catalogue import Settings, find
 from instruments.kit.parameters import BadInputError, quoted, suggestion
 
-from ..figures import PageFigure
+from ..figures.figure import PageFigure
 from ..settings import from_pairs
 from .blocks import Block, at
 

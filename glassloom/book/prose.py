@@ -22,7 +22,7 @@ from instruments.kit.words import chip, percent
 from instruments.model import DESIGNS
 
 from ..errors import BuildError, in_words
-from ..figures import PageFigure, Quoted
+from ..figures.figure import PageFigure, Quoted
 from ..settings import from_pairs
 from .blocks import at
 from .figure_block import words_of

@@ -7,9 +7,9 @@ from functools import cached_property
 from instruments.kit.catalogue import Settings
 from instruments.kit.parameters import BadInputError
 
-from ..figures import PageFigure
-from ..recordings import State, one_click
-from ..results import shown_once
+from ..figures.figure import PageFigure
+from ..figures.recordings import State, one_click
+from ..figures.results import shown_once
 
 
 @dataclass(eq=False)

@@ -26,6 +26,19 @@ from .parameters import BadInputError, Kind, Known, Models, Words, quoted, sugge
 Settings = Mapping[str, str]
 
 
+def _written(value: object, between: str = ",") -> str:
+    if isinstance(value, list | tuple):
+        return between.join(_written(part, ".") for part in value)
+    if isinstance(value, float | np.floating):
+        return np.format_float_positional(value, precision=6, trim="-")  # as fine as a slider's stops
+    return plain(value)
+
+
+def from_values(values: Mapping[str, object]) -> dict[str, str]:
+    """From Python's own values: `[(2, 1), (11, 10)]` is 2.1,11.10."""
+    return {name: _written(value) for name, value in values.items()}
+
+
 class Parameter(NamedTuple):
     kind: Kind
     default: str
@@ -49,10 +62,7 @@ class Instrument:
         self.title: str = module.TITLE
         self.recorded: int = getattr(module, "RECORDED", 0)
         self.summary = inspect.getdoc(module) or ""
-        self.presets = {
-            label: {key: plain(value) for key, value in settings.items()}
-            for label, settings in module.PRESETS.items()
-        }
+        self.presets = {label: from_values(settings) for label, settings in module.PRESETS.items()}
         self.views = list(inspect.signature(self.draw).parameters)[1:]
         self.parameters: dict[str, Parameter] = {}
         hints = get_type_hints(self.core, include_extras=True)

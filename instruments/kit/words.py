@@ -71,5 +71,7 @@ def chip(token: Token) -> Markup:
 
 def say(sentence: str, *values: Child) -> Markup:
     """Fill each {} in a sentence. Tokens become chips. A reader's text belongs in `values`."""
+    if sentence.count("{}") != len(values):
+        raise ValueError(f"say() needs one value for each {{}} in “{sentence}”, and got {len(values)}.")
     filled = [chip(value) if isinstance(value, Token) else value for value in values]
     return join(*zip(sentence.split("{}"), [*filled, None], strict=True))

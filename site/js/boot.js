@@ -1,4 +1,4 @@
-// Starts Pyodide from files that the page has fetched. glassloom/runtime.py is the other end.
+// Starts Pyodide from files that the page has fetched. glassloom/assets/runtime.py is the other end.
 
 import { loadPyodide } from "pyodide";
 // @ts-expect-error: it comes with no types

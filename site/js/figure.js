@@ -274,9 +274,14 @@ export class Figure {
 
   markPresets() {
     const { settings } = this;
+    /** @param {string[]} names */
+    const fitting = (names) =>
+      this.spec.presets.filter((preset) => names.every((name) => preset[name] === settings[name]));
+    // Views count only where nothing else tells two presets apart.
+    const alike = fitting(this.names);
+    const chosen = alike.length > 1 ? fitting([...this.names, ...Object.keys(this.views.views)]) : alike;
     for (const button of all(this.element, "[data-preset]")) {
-      const preset = this.spec.presets[Number(button.dataset.preset)];
-      button.ariaPressed = String(this.names.every((name) => preset[name] === settings[name]));
+      button.ariaPressed = String(chosen.includes(this.spec.presets[Number(button.dataset.preset)]));
     }
   }
 

@@ -17,6 +17,10 @@ const ownTexts = ({ controls, spec, state }) =>
     (name) => ![spec.start, ...spec.presets].some((given) => given[name] === state[name]),
   );
 
+/** The switches that are not as the figure began. @param {Figure} figure */
+const flipped = ({ controls, names, spec, state }) =>
+  names.filter((name) => controls.inputs.get(name)?.type === "checkbox" && state[name] !== spec.start[name]);
+
 /** What each `data-do` button does. @type {Record<string, (figure: Figure) => unknown>} */
 const ACTIONS = {
   retry: (figure) => figure.go(figure.state, figure.origin),
@@ -32,10 +36,11 @@ const ACTIONS = {
     else figure.go(figure.drawn);
   },
   small(figure) {
-    const own = ownTexts(figure).map((name) => [name, figure.state[name]]);
+    const own = ownTexts(figure);
+    const kept = [...own, ...flipped(figure)].map((name) => [name, figure.state[name]]);
     const { small } = figure.spec;
     agree(SITE.small);
-    figure.open({ ...(own.length ? figure.parameters(small ?? {}) : small), ...Object.fromEntries(own) });
+    figure.open({ ...(own.length ? figure.parameters(small ?? {}) : small), ...Object.fromEntries(kept) });
   },
 };
 

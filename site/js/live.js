@@ -108,7 +108,7 @@ function restore() {
     fold.toggleAttribute("open", !!kept.folds[index]);
   for (const link of kept.links) {
     setFragment(link);
-    dispatchEvent(new HashChangeEvent("hashchange"));
+    dispatchEvent(new HashChangeEvent("hashchange", { newURL: location.href }));
   }
   scrollTo({ top: kept.top, behavior: "instant" });
   history.scrollRestoration = "auto";

@@ -1,4 +1,4 @@
-// The states that the build drew for one figure. glassloom/recordings.py is the other end.
+// The states that the build drew for one figure. glassloom/figures/recordings.py is the other end.
 
 import { fetchData } from "./downloads.js";
 

@@ -17,15 +17,13 @@ function scrollToFigure(figure) {
   (bottom - box(figure).top < innerHeight ? figure : stage).scrollIntoView({ block: "start" });
 }
 
-/** Scroll on, if need be, to the first panel that is not as it was, or in a tall one to what is newly chosen.
- * @param {HTMLElement} figure @param {{panels: string[], pressed: unknown[]}} before */
+/** Scroll on, if need be, to the first panel that is not as it was, or in a tall one to its lowest chosen part.
+ * @param {HTMLElement} figure @param {string[]} before each panel's markup */
 function scrollToChange(figure, before) {
-  const panel = all(figure, ".panel").find(
-    (each) => each.offsetHeight && !before.panels.includes(each.innerHTML),
-  );
+  const panel = all(figure, ".panel").find((each) => each.offsetHeight && !before.includes(each.innerHTML));
   if (!panel) return;
   const sentence = box(one(figure, ".verdict")).height;
-  const chosen = pressedIn(panel).find((part) => !before.pressed.includes(part.ariaLabel));
+  const [chosen] = pressedIn(panel).sort((a, b) => box(b).bottom - box(a).bottom);
   const tooTall = box(panel).height > innerHeight - sentence;
   const { top, bottom } = box(tooTall && chosen ? chosen : panel);
   if (bottom > innerHeight) scrollBy(0, Math.max(0, Math.min(bottom + 64 - innerHeight, top - sentence)));
@@ -42,8 +40,9 @@ function whenDrawn(figure, then) {
   watcher.observe(figure, { attributeFilter: ["aria-busy"] });
 }
 
-/** @param {HTMLElement} phrase @param {number} scrolled where the page was when the phrase was pressed */
-function offerWayBack(phrase, scrolled) {
+/** The offer stands until the reader is back, or has left the figure.
+ * @param {HTMLElement} figure @param {HTMLElement} phrase @param {number} scrolled where the page was before */
+function offerWayBack(figure, phrase, scrolled) {
   if (scrollY === scrolled) return;
   const back = one(document, ".back");
   back.hidden = false;
@@ -52,11 +51,12 @@ function offerWayBack(phrase, scrolled) {
     phrase.focus({ preventScroll: true });
   };
   const watcher = new IntersectionObserver((entries) => {
-    if (!entries.some((entry) => entry.isIntersecting)) return;
+    const [atText, atFigure] = [phrase, figure].map((part) => entries.findLast((e) => e.target === part));
+    if (!atText?.isIntersecting && atFigure?.isIntersecting !== false) return;
     back.hidden = true;
     watcher.disconnect();
   });
-  watcher.observe(phrase);
+  for (const part of [phrase, figure]) watcher.observe(part);
 }
 
 /** Bring a figure's sentence into sight, and then whatever its next drawing changes.
@@ -65,15 +65,12 @@ export function reveal(figure, phrase) {
   const scrolled = scrollY;
   scrollToFigure(figure);
   if (!phrase) return;
-  offerWayBack(phrase, scrolled);
-  const before = {
-    panels: all(figure, ".panel").map((panel) => panel.innerHTML),
-    pressed: pressedIn(figure).map((part) => part.ariaLabel),
-  };
+  offerWayBack(figure, phrase, scrolled);
+  const before = all(figure, ".panel").map((panel) => panel.innerHTML);
   const arrived = scrollY;
   whenDrawn(figure, () => {
     if (scrollY !== arrived) return; // the reader has moved on
     scrollToChange(figure, before);
-    offerWayBack(phrase, scrolled);
+    offerWayBack(figure, phrase, scrolled);
   });
 }

@@ -16,7 +16,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 from bench.machine import installed_chromium
-from glassloom.server import Handler
+from glassloom.serving.server import Handler
 from instruments.kit.edition import original_source
 
 PATIENCE = 180_000

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pytest
 
-from glassloom.results import load_model, result_of
+from glassloom.figures.results import load_model, result_of
 from instruments.kit.catalogue import find
 from instruments.kit.media import Picture, Sound
 from instruments.three_senses import BRIGHT, SHADES

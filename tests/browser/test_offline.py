@@ -12,8 +12,8 @@ import threading
 import pytest
 from playwright.sync_api import expect
 
+from glassloom.assets.offline import add_edition, megabytes
 from glassloom.downloads import Download
-from glassloom.offline import add_edition, megabytes
 from glassloom.output import Output
 
 TEXT = "Owls hunt at night"

@@ -14,8 +14,8 @@ import pytest
 import tokenizers
 from playwright.sync_api import expect
 
+from glassloom.figures.results import load_model
 from glassloom.models.checkpoints import CHECKPOINTS
-from glassloom.results import load_model
 from instruments.kit.catalogue import find
 from tests.browser.moves import FOLLOW, follow, link_in, rows_of, saved, tool, words_of
 

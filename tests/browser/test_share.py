@@ -16,7 +16,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from glassloom.models.reading_encoders import SAMPLES
-from glassloom.server import Handler
+from glassloom.serving.server import Handler
 from instruments.kit.catalogue import names
 from tests.browser.moves import follow, link_in, rows_of, saved, tool, words_of
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from glassloom.results import load_model, result_of
+from glassloom.figures.results import load_model, result_of
 from instruments.attention_sink import CHUNK, LONGEST, PASSAGE, attention_sink
 from instruments.kit.catalogue import find
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from glassloom.results import load_model, result_of
+from glassloom.figures.results import load_model, result_of
 from instruments.cost_calculator import BYTES, PRESETS, cost_calculator, in_bytes, short
 from instruments.kit.catalogue import find
 from instruments.model.transformer import hide_distant, hide_future

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from glassloom.results import load_model
+from glassloom.figures.results import load_model
 from instruments.feed_forward import LISTED, directions, feed_forward
 from instruments.model import Edits
 

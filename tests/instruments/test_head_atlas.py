@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from glassloom.results import load_model, result_of
+from glassloom.figures.results import load_model, result_of
 from instruments.head_atlas import draw, head_atlas
 from instruments.kit.catalogue import find
 from instruments.kit.jobs import job_score, jobs

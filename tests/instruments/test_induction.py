@@ -1,6 +1,6 @@
 import pytest
 
-from glassloom.results import load_model
+from glassloom.figures.results import load_model
 from instruments.induction import MOST_ROWS, find_team, induction
 from instruments.model import Edits
 

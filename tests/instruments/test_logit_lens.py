@@ -1,6 +1,6 @@
 import pytest
 
-from glassloom.results import load_model
+from glassloom.figures.results import load_model
 from instruments.logit_lens import logit_lens
 from instruments.model import Edits
 

@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from glassloom.results import load_model, result_of
+from glassloom.figures.results import load_model, result_of
 from instruments.kit.catalogue import find
 from instruments.kit.parameters import BadInputError
 from instruments.model.arithmetic import softmax

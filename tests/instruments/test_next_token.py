@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl
 import numpy as np
 import pytest
 
-from glassloom.results import load_model
+from glassloom.figures.results import load_model
 from instruments.kit.catalogue import find
 from instruments.kit.parameters import MOST_TOKENS, BadInputError
 from instruments.model.arithmetic import softmax

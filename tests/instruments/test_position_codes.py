@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from glassloom.results import load_model
+from glassloom.figures.results import load_model
 from instruments.kit.catalogue import find
 from instruments.kit.parameters import BadInputError
 from instruments.model import Edits

@@ -5,7 +5,7 @@ import zlib
 import numpy as np
 import pytest
 
-from glassloom.results import load_model, result_of
+from glassloom.figures.results import load_model, result_of
 from instruments.kit.catalogue import find
 from instruments.kit.media import Picture
 from instruments.kit.parameters import BadInputError

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from glassloom import models
-from glassloom.results import load_model, result_of
+from glassloom.figures.results import load_model, result_of
 from instruments.kit.catalogue import find
 from instruments.model import Model
 from instruments.model.weights import MissingFilesError, Weights

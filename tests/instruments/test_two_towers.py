@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from glassloom.results import load_model, result_of
+from glassloom.figures.results import load_model, result_of
 from instruments.kit.catalogue import find
 from instruments.model import Array
 from instruments.model.spectrogram import RATE

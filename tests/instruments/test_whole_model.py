@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from glassloom.results import load_model
+from glassloom.figures.results import load_model
 from instruments.kit.flow import LANES, shape
 from instruments.kit.markup import join
 from instruments.model.arithmetic import linear

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from glassloom.results import load_model
+from glassloom.figures.results import load_model
 from instruments.model import Edits
 from instruments.workbench import draw, named, workbench
 

@@ -1,4 +1,4 @@
-// Which files make up the book that the server has now. glassloom/offline.py is the other end.
+// Which files make up the book that the server has now. glassloom/assets/offline.py is the other end.
 
 import { fetchChecked, unpackData } from "../files.js";
 

@@ -1,4 +1,4 @@
-// Search across the book, on the reader's device. glassloom/search.py writes the text that it looks through.
+// Search across the book, on the reader's device. glassloom/assets/search.py writes the text that it looks through.
 
 import MiniSearch from "minisearch";
 import { openDialog } from "../dialog.js";

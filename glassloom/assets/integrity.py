@@ -4,7 +4,7 @@ import base64
 import hashlib
 import re
 
-from .output import Output
+from ..output import Output
 
 
 def _imports(output: Output, name: str) -> list[str]:

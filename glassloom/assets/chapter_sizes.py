@@ -4,8 +4,8 @@ import gzip
 import json
 import re
 
-from .downloads import compress
-from .output import Output
+from ..downloads import compress
+from ..output import Output
 
 
 def _opening_size(output: Output, page: bytes) -> int:

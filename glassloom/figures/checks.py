@@ -17,10 +17,10 @@ import numpy as np
 from instruments.kit.catalogue import Instrument, as_data, find, names
 from instruments.kit.parameters import BadInputError, Kind, Models
 
-from .errors import BuildError, in_words, place_of
+from ..errors import BuildError, in_words, place_of
+from ..places import instrument_folders
 from .imports import files_behind
 from .naming import NAME, core_of, file_of, module_of, name_of
-from .places import instrument_folders
 
 LOST_SHAPE = re.compile(r' (?:[xy]|c[xy]|r|width|height|d|style|viewBox)="[^"]*(?:nan|inf)')
 

@@ -5,8 +5,8 @@ Source Serif is sent as it comes: its licence reserves the name for the unchange
 
 from pathlib import Path
 
-from .cache import made_once
-from .digests import digest_files
+from ..cache import made_once
+from ..digests import digest_files
 
 FONTS = {
     "inter": "@fontsource-variable/inter/files/inter-latin-wght-normal.woff2",

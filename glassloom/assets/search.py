@@ -4,8 +4,8 @@ import html
 import json
 import re
 
-from .downloads import compress
-from .output import Output
+from ..downloads import compress
+from ..output import Output
 
 # Drawings, controls, formulas and the like. A figure is found by its caption.
 NOT_PROSE = re.compile(

@@ -12,9 +12,9 @@ from pathlib import Path
 
 import watchfiles
 
-from .errors import explained
-from .folders import open_book
-from .places import DATA, IN_CHECKOUT, PACKAGE, authored
+from ..errors import explained
+from ..folders import open_book
+from ..places import DATA, IN_CHECKOUT, PACKAGE, authored
 
 
 def _work(requests: Connection, book: Path, out: Path) -> None:
@@ -27,7 +27,7 @@ def _work(requests: Connection, book: Path, out: Path) -> None:
             while requests.poll():
                 requests.recv()
             try:
-                from .pages import Builder  # imports the kit, which may be half written
+                from ..pages import Builder  # imports the kit, which may be half written
 
                 builder = builder or Builder(open_book(book))
                 builder.write(out)

@@ -14,8 +14,8 @@ from urllib.parse import parse_qsl
 from instruments.kit.catalogue import Instrument
 from instruments.kit.parameters import BadInputError, Choice, OnRequest, Slider, Switch, Whole
 
-from .downloads import Download, compress
-from .output import Output
+from ..downloads import Download, compress
+from ..output import Output
 from .results import load_model, remembered, shown
 
 State = dict[str, str]

@@ -16,9 +16,9 @@ from instruments.kit.edition import file_of, original_source
 from instruments.kit.parameters import OnRequest
 from instruments.model import make_model
 
-from .digests import digest, digest_files
-from .downloads import Download, compress
-from .output import Output
+from ..digests import digest, digest_files
+from ..downloads import Download, compress
+from ..output import Output
 from .results import load_model, remembered
 
 # Shortcuts. Each leads to the first line that matches, in the functions that an instrument calls.

@@ -3,18 +3,18 @@
 import json
 from collections.abc import Callable
 from functools import cache, partial
+from pathlib import Path
 from typing import Any, TypeVar
 
 from instruments.kit.catalogue import Instrument, Reading, Settings
 
-from . import models
+from .. import models
+from ..digests import digest, digest_files
+from ..settings import as_pairs
 from .checks import blamed, check_drawing, check_result, figure_expected
-from .digests import digest, digest_files
 from .imports import files_behind
 from .naming import core_of, module_of
-from .places import PACKAGE
 from .rude_words import rude_words
-from .settings import as_pairs
 from .store import kept
 
 T = TypeVar("T")
@@ -25,7 +25,11 @@ load_model = partial(models.load_model, widen=True)
 @cache
 def _version(instrument: Instrument) -> str:
     code = files_behind(module_of(instrument.name), Instrument.__module__)
-    return digest(digest_files([*code, PACKAGE / "recordings.py"]), models.VERSION, *sorted(rude_words()))
+    return digest(
+        digest_files([*code, Path(__file__).with_name("recordings.py")]),
+        models.VERSION,
+        *sorted(rude_words()),
+    )
 
 
 def remembered(instrument: Instrument, question: object, answer: Callable[[], T]) -> T:

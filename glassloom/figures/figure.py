@@ -4,13 +4,12 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urlencode
 
-from instruments.kit.catalogue import Instrument, Settings
+from instruments.kit.catalogue import Instrument, Settings, from_values
 from instruments.kit.parameters import BadInputError, quoted, suggestion
 
-from .output import Output
+from ..output import Output
 from .recordings import State, record
 from .results import load_model, result_of, shown_once
-from .settings import from_values
 
 SMALL_MODEL = "pocket"
 

@@ -6,7 +6,7 @@ from functools import cache
 from importlib.util import resolve_name
 from pathlib import Path
 
-from .errors import BuildError
+from ..errors import BuildError
 from .naming import file_of, name_of
 
 # The parts of the standard library that Pyodide leaves out, and those that need processes or a network.

@@ -12,8 +12,8 @@ from pathlib import Path
 from time import time_ns
 from typing import Any, BinaryIO
 
-from .errors import BuildError
-from .places import DATA, console
+from ..errors import BuildError
+from ..places import DATA, console
 from .rebuilder import rebuild_on_change
 from .server import Handler
 

@@ -5,18 +5,18 @@ from typing import Any
 from instruments.kit.parameters import MOST_TOKENS
 from instruments.model import DESIGNS
 
-from .contents import models_of
-from .digests import digest
-from .downloads import compress
-from .figures import SMALL_MODEL
+from ..contents import models_of
+from ..digests import digest
+from ..downloads import compress
+from ..figures.figure import SMALL_MODEL
+from ..figures.rude_words import rude_words
+from ..figures.sources import add_sources
+from ..models import packed_folder
+from ..models.reading_encoders import SAMPLES
+from ..output import Output
 from .integrity import checksums, tool_scripts
-from .models import packed_folder
-from .models.reading_encoders import SAMPLES
-from .output import Output
-from .rude_words import rude_words
 from .runtime import add_runtime
 from .scripts import bundle, bundled_script
-from .sources import add_sources
 
 
 def add_assets(output: Output, instruments: list[str], chapters: list[str]) -> dict[str, Any]:

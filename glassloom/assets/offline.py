@@ -10,12 +10,12 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from .cache import made_once
+from ..cache import made_once
+from ..digests import digest_files
+from ..downloads import Download, compress
+from ..output import Output
+from ..places import DATA
 from .chapter_sizes import chapter_sizes
-from .digests import digest_files
-from .downloads import Download, compress
-from .output import Output
-from .places import DATA
 from .scripts import bundled_script
 
 NOT_SAVED = {".nojekyll", "404.html"}  # hosts need not serve these under their own names

@@ -1,0 +1,1 @@
+"""`serve`: a static host, a warm builder, and a page that follows each save."""
