@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from glassloom.figures import figure as figures
+from glassloom.figures import figure
 from instruments.kit.catalogue import from_values
 
 
@@ -18,6 +18,6 @@ def test_a_value_is_written_as_a_link_would_have_it(value, text):
 
 
 def test_a_chapter_gets_the_very_settings_that_it_asks_for(monkeypatch):
-    monkeypatch.setattr(figures, "result_of", lambda _, settings: settings)
-    quoted = figures.Quoted(figures.PageFigure(SimpleNamespace(), "id", "Title"))
+    monkeypatch.setattr(figure, "result_of", lambda _, settings: settings)
+    quoted = figure.Quoted(figure.PageFigure(SimpleNamespace(), "id", "Title"))
     assert quoted(rate=0.004, off=[(2, 1), (11, 10)]) == {"rate": "0.004", "off": "2.1,11.10"}
