@@ -83,7 +83,7 @@ def test_a_figure_gives_its_data(visitor):
 
 
 def run_at_the_end(visitor, code):
-    visitor.click(".workbench .sheet")
+    visitor.click(".workbench .editor")
     ActionChains(visitor.driver).key_down(Keys.CONTROL).send_keys(Keys.END).key_up(Keys.CONTROL).perform()
     visitor.type(code.replace("\n", Keys.ENTER))
     visitor.click("[data-code=run]")
@@ -92,7 +92,7 @@ def run_at_the_end(visitor, code):
 def test_edited_code_runs_and_can_be_stopped(visitor):
     visitor.open(MATRIX, **ON_POCKET)
     visitor.click("[data-tool=code]")
-    assert visitor.find(".workbench .sheet").size["width"] < visitor.find(".workbench").size["width"]
+    assert visitor.find(".workbench .editor").size["width"] < visitor.find(".workbench").size["width"]
     run_at_the_end(visitor, "print(6 * 7)\n")
     visitor.settle()
     assert visitor.says("figure [role=alert]") == ""

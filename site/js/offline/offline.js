@@ -102,7 +102,7 @@ let drawings = 0;
 async function draw() {
   const turn = ++drawings;
   const found = await survey();
-  const lasting = found.works && (await navigator.storage.persisted());
+  const lasting = found.works && (await ifStorage(() => navigator.storage.persisted()));
   const panel = /** @type {HTMLElement | null} */ (document.querySelector(".shelf"));
   if (!panel || turn !== drawings) return;
   const focused = /** @type {HTMLElement | null} */ (panel.querySelector(":focus"));
