@@ -24,7 +24,7 @@ class Download(NamedTuple):
 
 
 def compress(content: bytes) -> bytes:
-    return gzip.compress(content, compresslevel=6, mtime=0)
+    return gzip.compress(content, compresslevel=9, mtime=0)
 
 
 def write_folder(folder: Path, contents: Iterable[tuple[str, bytes]]) -> None:

@@ -24,7 +24,7 @@ LEFT_OUT = re.compile(
     |fileinput|ftplib|getopt|getpass|gettext|http|imaplib|importlib/(metadata|resources)|logging|mailbox
     |mimetypes|modulefinder|multiprocessing|netrc|optparse|pdb|pickletools|plistlib|poplib|profile|pstats|pty
     |pyclbr|pydoc|pyodide/(console|http)|runpy|smtplib|socketserver|sqlite3|tabnanny|tarfile|trace|tracemalloc
-    |unittest|urllib/(error|request|response|robotparser)|uuid|webbrowser|wsgiref|xml|xmlrpc|zipapp
+    |unittest|urllib/(error|request|response|robotparser)|uuid|webbrowser|wsgiref|xml|xmlrpc|wave|zipapp
     |encodings/(?!ascii|cp437|latin_1|\w*unicode|utf)\w+
     |numpy/(ctypeslib|testing|linalg/lapack_lite|_core/_\w+_tests|_core/_simd))[./]""",
     re.VERBOSE,

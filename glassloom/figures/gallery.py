@@ -10,6 +10,8 @@ def preview(drawing: str) -> str:
         parent[:] = [
             child for child in parent if not {"away", "narrow"} & set(child.get("class", "").split())
         ]
+        for name in [name for name in parent.attrib if name.startswith(("data-", "aria-label"))]:
+            del parent.attrib[name]  # a card cannot be touched or read out
 
     def interest(picture: ElementTree.Element) -> float:
         _, _, width, height = map(float, picture.attrib["viewBox"].split())

@@ -84,7 +84,7 @@ def _png(indices: NDArray[np.uint8], palette: bytes, opacities: bytes = b"\xff")
         + chunk(b"IHDR", struct.pack(">II5B", indices.shape[1], indices.shape[0], 8, 3, 0, 0, 0))
         + chunk(b"PLTE", palette)
         + chunk(b"tRNS", opacities)
-        + chunk(b"IDAT", zlib.compress(np.pad(indices, ((0, 0), (1, 0))).tobytes()))
+        + chunk(b"IDAT", zlib.compress(np.pad(indices, ((0, 0), (1, 0))).tobytes(), level=9))
         + chunk(b"IEND", b"")
     )
     return {"preserveAspectRatio": "none", "href": "data:image/png;base64," + base64.b64encode(png).decode()}

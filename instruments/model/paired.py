@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from .arithmetic import Array
 
 ZERO = 128  # the byte that stands for a weight of zero
-SLAB = 192 * 1024  # how many weights are widened at a time: few enough to stay in the processor's cache
+SLAB = 384 * 1024  # how many weights are widened at a time: few enough to stay in the processor's cache
 
 
 def paired_dot(x: Array, codes: NDArray[np.uint8]) -> Array:

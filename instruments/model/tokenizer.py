@@ -4,6 +4,7 @@ import heapq
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import accumulate
 
 from .weights import Arrays
@@ -54,6 +55,7 @@ class Tokenizer:
         self._space_runs = re.compile(f"({'|'.join(sorted(self._spaces, reverse=True)) or '(?!)'})")
         self._spelling = {id: bytes([byte]) for byte, id in enumerate(self._byte_ids)}
         self._spelling |= {id: text.encode() for text, id in [*self._spaces.items(), (START, self._start)]}
+        self._word = lru_cache(4096)(self._join)  # each keystroke brings nearly the same words again
 
     def encode(self, text: str) -> list[int]:
         if self._compose:
@@ -64,7 +66,7 @@ class Tokenizer:
                 ids.append(self._spaces[stretch])
                 continue
             for word in WORD.finditer("".join(map(_stand_in, stretch))):
-                ids += self._join(stretch[word.start() : word.end()].encode())
+                ids += self._word(stretch[word.start() : word.end()].encode())
         return ids
 
     def _join(self, word: bytes) -> list[int]:

@@ -3,13 +3,13 @@
 import { ASSETS, fetchKept, forgetOldFiles, soFar } from "./downloads.js";
 import { Problem } from "./problem.js";
 
-/** The downloads of the runtime or of one model. A few run at once, to spare a phone's memory. */
+/** The downloads of the runtime or of one model. Two run at once, to spare a phone's memory. */
 class Shipment {
   stopper = new AbortController();
   /** @type {Map<string, {size: number, done: number}>} */
   files = new Map();
   /** @type {Promise<unknown>[]} */
-  lanes = [Promise.resolve(), Promise.resolve(), Promise.resolve(), Promise.resolve()];
+  lanes = [Promise.resolve(), Promise.resolve()];
 
   /** @template T @param {Download} download @param {(content: ArrayBuffer) => T} use */
   fetch(download, use) {

@@ -24,7 +24,7 @@ def assert_tidy(page):
 def test_a_page_is_light_and_tidy_and_what_it_invites_needs_no_python(reader, address):
     reader.open(address)
     reader.page.wait_for_load_state("networkidle")
-    assert sum(size for _, size in reader.fetched()) <= 300_000
+    assert sum(size for _, size in reader.fetched()) <= 250_000
     assert_tidy(reader.page)
     for invitation in reader.page.locator("a.phrase, [data-preset]").all():
         invitation.dispatch_event("click")
@@ -167,3 +167,9 @@ def test_figures_show_without_javascript(browser, site):
         page.goto((site / "instruments/attention-matrix/index.html").as_uri())
         assert "of its attention to boat" in page.inner_text(".readout")
         assert "Turn JavaScript on" in page.inner_text("figure")
+
+
+def test_the_gallery_is_as_light_as_a_chapter(reader):
+    reader.open("instruments/")
+    reader.page.wait_for_load_state("networkidle")
+    assert sum(size for _, size in reader.fetched()) <= 250_000
