@@ -108,8 +108,8 @@ def measure(run: Run) -> list[Target]:
                     source = tab.figure.get_attribute("data-source")
                     without.append([*heading, changed, f"{cold:,.0f}", f"{warm:,.0f}", source])
     paragraph(
-        "Milliseconds from the input to the finished figure on the screen, with Python running and any wait "
-        "for more typing included. *First* is an instrument's first own text, of 8 tokens. The sentence is "
+        "Milliseconds from the input to the finished figure on the screen, with Python running. "
+        "*First* is an instrument's first own text, of 8 tokens. The sentence is "
         f"the median over new texts ({run.slow_repeats}). The other cells are single runs, "
         "*cold / warm*: a new text, then the same with its last word changed. Counts include the start token."
     )

@@ -39,6 +39,8 @@ export class Display {
    * @param {boolean} akin whether it is about the same input as the last drawing, and so worth gliding to */
   paint(shown, source, akin) {
     const readout = one(this.element, ".readout");
+    const box = this.element.querySelector("textarea:focus");
+    const top = box?.getBoundingClientRect().top ?? 0;
     // A shorter sentence keeps the room of a longer one, so the drawing stays under the reader's finger.
     readout.style.minHeight = `${readout.offsetHeight}px`;
     readout.innerHTML = shown.readout;
@@ -56,6 +58,9 @@ export class Display {
         callbacks: { beforeAttributeUpdated },
       });
     }
+    // A drawing that grows must not push away the box that the reader is typing in.
+    if (box && top > 0 && top < innerHeight)
+      scrollBy({ top: box.getBoundingClientRect().top - top, behavior: "instant" });
     this.linkChapters();
     this.credit = [SITE.models[shown.state.model]?.title, ORIGINS[source]].filter(Boolean).join(" · ");
     this.element.dataset.source = source === "recorded" ? source : "live";

@@ -24,3 +24,13 @@ def test_switches_survive_a_change_to_pocket(reader):
     reader.type("my cat ate your big fish")
     reader.click("[data-do=small]")
     assert "no vector changes" in reader.says()
+
+
+def test_a_long_text_does_not_push_its_box_off_the_screen(reader):
+    reader.open("instruments/attention-matrix/", model="pocket", text="Owls hunt")
+    box = reader.input("text")
+    box.scroll_into_view_if_needed()
+    before, drawn = box.bounding_box()["y"], reader.figure.locator(".drawing").bounding_box()["height"]
+    reader.type("owls hunt at night " * 40)
+    assert reader.figure.locator(".drawing").bounding_box()["height"] > drawn + 100
+    assert abs(box.bounding_box()["y"] - before) < 30
