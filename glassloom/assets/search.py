@@ -9,7 +9,9 @@ from ..output import Output
 
 # Drawings, controls, formulas and the like. A figure is found by its caption.
 NOT_PROSE = re.compile(
-    r'<(form|math|nav|pre|svg|template)\b.*?</\1>|<div class="(?:meaning|speaker)".*?</div>', re.S
+    r"<(form|math|nav|pre|svg|template)\b.*?</\1>"
+    r'|<(div|p) class="(?:meaning|speaker|for-class|credit|on-links)".*?</\2>',
+    re.S,
 )
 HEADING = re.compile(r'<h[123](?: id="([^"]*)")?[^>]*>(.*?)</h[123]>', re.S)
 

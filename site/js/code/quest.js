@@ -8,7 +8,7 @@ export class Quest {
     /** @type {Challenge} */
     this.challenge = JSON.parse(button.dataset.challenge ?? "");
     this.card = button.closest(".challenge") ?? button;
-    this.task = one(this.card, ".task").cloneNode(true);
+    this.task = one(this.card, ".errand").cloneNode(true);
     const items = this.challenge.checks.map(({ words }) => make("li", {}, words));
     this.checks = make("ul", { ariaLabel: "What is checked" }, ...items);
     this.verdict = "";
