@@ -1,6 +1,7 @@
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 from functools import cache
@@ -27,6 +28,9 @@ QUICK = settings(
 settings.register_profile("quick", QUICK)
 settings.register_profile("thorough", QUICK, max_examples=100 * QUICK.max_examples)
 settings.load_profile("quick")
+
+# A shell starts a background job with Ctrl-C ignored. The commands that tests interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session", params=["gpt2", "pocket"])
