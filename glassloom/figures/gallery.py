@@ -3,13 +3,17 @@
 from xml.etree import ElementTree
 
 
+def _shows(part: ElementTree.Element) -> bool:
+    kinds = set(part.get("class", "").split())
+    only_a_target = part.tag == "rect" and kinds == {"ring"} and part.get("aria-pressed") != "true"
+    return not (only_a_target or {"away", "narrow"} & kinds)
+
+
 def preview(drawing: str) -> str:
     """The busiest picture that a wide screen shows, without what its views are hiding."""
     root = ElementTree.fromstring(f"<div>{drawing}</div>")
     for parent in list(root.iter()):
-        parent[:] = [
-            child for child in parent if not {"away", "narrow"} & set(child.get("class", "").split())
-        ]
+        parent[:] = [child for child in parent if _shows(child)]
         for name in [name for name in parent.attrib if name.startswith(("data-", "aria-label"))]:
             del parent.attrib[name]  # a card cannot be touched or read out
 
