@@ -17,31 +17,33 @@ from glassloom.places import console
 from instruments.kit.bridge import read_arrays
 from instruments.kit.parameters import BadInputError, quoted, suggestion
 from instruments.model import DESIGNS, make_model
+from instruments.model.matrices import Packed
+from instruments.model.paired import ZERO
 from instruments.model.weights import Weights
 
 from .checkpoints import CHECKPOINTS
 from .packing import PACKERS
-from .reading import Tensors
+from .reading import Tensors, read_gpt2
 from .reading_encoders import SAMPLES
-
-HERE = Path(__file__).parent
-
-
-def _version(name: str) -> str:
-    """Changes with whatever this model's packed files are made from."""
-    checkpoint = CHECKPOINTS[name]
-    code = {HERE / "reading.py", HERE / "packing.py", Path(inspect.getfile(checkpoint.reader))}
-    samples = sorted(SAMPLES.glob(f"{name}/*"))
-    return digest(checkpoint.revision, digest_files([*code, *samples]), *(file.name for file in samples))
-
-
-VERSION = digest(*map(_version, CHECKPOINTS))
 
 
 def _npz(tensors: Tensors) -> bytes:
     buffer = io.BytesIO()
     np.savez(buffer, allow_pickle=False, **tensors)
     return buffer.getvalue()
+
+
+def _version(name: str) -> str:
+    """Changes with whatever this model's packed files are made from."""
+    checkpoint = CHECKPOINTS[name]
+    makers: list[Any] = [checkpoint.reader, read_gpt2, PACKERS[name], _npz, write_folder]
+    code = {Path(inspect.getfile(maker)) for maker in makers}
+    samples = sorted(SAMPLES.glob(f"{name}/*"))
+    layout = [str(ZERO), *Packed._fields, *(file.name for file in samples)]
+    return digest(checkpoint.revision, digest_files([*code, *samples]), *layout)
+
+
+VERSION = digest(*map(_version, CHECKPOINTS))
 
 
 def packed_folder(name: str) -> Path:
