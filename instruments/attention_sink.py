@@ -23,7 +23,6 @@ PASSAGE = (
     "lit the lamp and looked out to sea."
 )
 LONGEST = 64  # tokens; each is scored against the whole vocabulary, three times over
-CHUNK = 32  # tokens scored at once; each takes 200 KB
 WORST = np.log(1e9)  # the surprise at the top of the chart
 HUES = ("neutral", "changed", "")
 
@@ -50,21 +49,10 @@ class Sink:
         return self.whole, self.trimmed, self.kept
 
 
-def surprises(model: Model, stream: Array, following: list[Token]) -> Array:
-    """How surprised the model is by each token, given the vector of the token before it."""
-    found = []
-    for first in range(0, len(following), CHUNK):
-        ids = [token.id for token in following[first : first + CHUNK]]
-        logits = model.logits(stream[first : first + len(ids)])  # [token, vocabulary]
-        logits -= logits.max(axis=-1, keepdims=True)
-        found.append(np.log(np.exp(logits).sum(axis=-1)) - logits[np.arange(len(ids)), ids])
-    return np.concatenate(found).astype(float)
-
-
 def trial(model: Model, tokens: list[Token], edits: Edits) -> Trial:
     run, layers = model.run(tokens, edits), range(model.design.layers)
     attention = np.mean([run.attention(layer).mean(axis=0) for layer in layers], axis=0)
-    surprise = surprises(model, run.stream(), tokens[1:])
+    surprise = model.surprises(run.stream()[:-1], tokens[1:])
     return Trial(float(np.exp(surprise.mean())), float(attention[1:, 0].mean()), surprise, attention)
 
 

@@ -15,6 +15,7 @@ from instruments.kit.sentence import hints, lay_out, token_chip
 from instruments.kit.shapes import HALF, dot, group, path, pixels, rect, svg, text, token_text
 from instruments.kit.tables import Table, placed, rounded, table
 from instruments.kit.tower import part, sweep_legend, tower, tower_table
+from instruments.kit.vectors import highest_in_rows
 from instruments.kit.words import label, say, signed, strong
 from instruments.model import Array, Edits, Model, Token
 from instruments.model.arithmetic import gelu, layer_norm, linear
@@ -65,10 +66,10 @@ def look_inside(model: Model, tokens: list[Token], layer: int, favourite: Token)
     push = np.maximum(firing[-1], 0) * (writes @ table.rows([favourite.id])[0])  # [neuron]
     chosen = np.argsort(-push)[:LISTED].tolist()
     chosen += [n for n in np.argsort(-firing[-1])[: 2 * LISTED].tolist() if n not in chosen][:LISTED]
-    best = np.argsort(-table.times(writes[chosen]))[:, :3].tolist()  # [chosen, 3]
+    ranks = [ids for ids, _ in highest_in_rows(table.times(writes[chosen]), 3)]  # [3, chosen]
     neurons = [
         Neuron(number, firing[:, number].tolist(), [model.tokenizer.token(id) for id in ids])
-        for number, ids in zip(chosen, best, strict=True)
+        for number, *ids in zip(chosen, *ranks, strict=True)
     ]
     moved = 0 if model.design.wiring == "side by side" else run.layers[layer].moved
     read = layer_norm(run.entering(layer) + moved, learned.feed_norm)[-1:]  # [1, width]

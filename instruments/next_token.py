@@ -6,11 +6,10 @@ from functools import lru_cache
 from typing import Annotated
 
 import numpy as np
-from numpy.typing import NDArray
 
 from instruments.kit.actions import button, sets
 from instruments.kit.figure import Figure, both_widths, key, note, panel
-from instruments.kit.forecasts import Guess
+from instruments.kit.forecasts import Guess, likeliest
 from instruments.kit.markup import Attributes, Child, Markup, join, tag
 from instruments.kit.parameters import (
     MOST_TOKENS,
@@ -65,21 +64,23 @@ def spare_rows(tokenizer: Tokenizer, rows: int) -> list[int]:
 
 
 def reshape(chances: Array, temperature: float, top_k: int, top_p: float) -> Array:
-    """The odds for the dice, from chances that are in order, likeliest first: [vocabulary]."""
+    """The odds for the dice: [vocabulary] -> [vocabulary]."""
     if temperature == 0:
         temperature, top_k = 1, 1
-    odds = (chances.astype(float) / chances[0]) ** (1 / temperature)  # the same as dividing the logits
-    odds[top_k:] = 0
+    odds = (chances.astype(float) / chances.max()) ** (1 / temperature)  # the same as dividing the logits
+    if top_k < len(odds) or top_p < 1:
+        order = np.argsort(-chances, kind="stable")  # likeliest first
+        odds[order[top_k:]] = 0
     if top_p < 1:
-        ahead = (np.cumsum(odds) - odds) / odds.sum()  # the share of all the likelier tokens
-        odds[ahead >= top_p] = 0
+        ahead = (np.cumsum(odds[order]) - odds[order]) / odds.sum()  # the share of all the likelier tokens
+        odds[order[ahead >= top_p]] = 0
     return odds / odds.sum()
 
 
-def roll(odds: Array, order: NDArray[np.intp], dice: np.random.Generator) -> int:
+def roll(odds: Array, dice: np.random.Generator) -> int:
     """A race: each token runs a random distance at the speed of its odds. The first one home wins."""
-    distances = -np.log(dice.random(len(odds)))  # by token number, while `odds` follows `order`
-    return int(order[np.argmax(odds / distances[order])])
+    distances = -np.log(dice.random(len(odds)))  # [vocabulary]
+    return int(np.argmax(odds / distances))
 
 
 def next_token(
@@ -100,27 +101,26 @@ def next_token(
         forecast = model.forecast(tokens[:-1] if ended else tokens)  # [vocabulary]
         spare = spare_rows(model.tokenizer, len(forecast))
         forecast[spare] = 0
-        order = np.argsort(-forecast, kind="stable")
-        odds = reshape(forecast[order], temperature, len(order) if top_k == "all" else int(top_k), top_p)
+        odds = reshape(forecast, temperature, len(forecast) if top_k == "all" else int(top_k), top_p)
         if ended or len(tokens) == goal:
             break
         dice = np.random.default_rng([seed, len(tokens)])
-        tokens.append(model.tokenizer.token(roll(odds, order, dice)))
+        tokens.append(model.tokenizer.token(roll(odds, dice)))
         model.chance(tokens[:-1], tokens[-1])  # remembered now, while the forecast is at hand
 
     ids = tuple(token.id for token in tokens[len(typed) :])
     shown = enumerate(spelt(model, ids), len(typed))
     added = [Guess(token.id, token, model.chance(tokens[:place], token)) for place, token in shown]
     words = b"".join(model.tokenizer.spell(id) for id in ids if id != end).decode(errors="replace")
-    best = order[:SHOWN].tolist()
-    scores = np.log(np.maximum(forecast[best], 1e-38) / forecast.max()).tolist()
+    best = likeliest(model, forecast, SHOWN)
+    scores = [math.log(max(guess.probability, 1e-38) / best[0].probability) for guess in best]
     candidates = [
-        Candidate(id, model.tokenizer.token(id), float(forecast[id]), score, float(share))
-        for id, score, share in zip(best, scores, odds[:SHOWN], strict=True)
+        Candidate(guess.id, guess.token, guess.probability, score, float(odds[guess.id]))
+        for guess, score in zip(best, scores, strict=True)
     ]
     stopped = "end" if ended else "limit" if len(tokens) == MOST_TOKENS else ""
     so_far, rolled = written._replace(ids=ids), ids != written.ids
-    vocabulary, in_play = len(order) - len(spare), int(np.count_nonzero(odds))
+    vocabulary, in_play = len(odds) - len(spare), int(np.count_nonzero(odds))
     return Writing(typed, added, words, candidates, vocabulary, in_play, stopped, so_far, rolled, seed)
 
 

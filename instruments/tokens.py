@@ -1,7 +1,7 @@
 """Split a text into tokens, and see each one's number, its vector and the tokens most like it."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Annotated
 
 import numpy as np
@@ -16,7 +16,7 @@ from instruments.kit.shapes import HALF, rect, svg, text, token_text
 from instruments.kit.tables import Table, rounded, table
 from instruments.kit.words import counted, label, say, signed, strong
 from instruments.model import Array, Model, Token
-from instruments.model.arithmetic import dot
+from instruments.model.arithmetic import Matrix
 
 TITLE = "From text to numbers"
 SENTENCE = "On Tuesday the purple hedgehog ate seven strawberries"
@@ -51,25 +51,29 @@ class Split:
     neighbours: list[Neighbour]  # nearest first
 
 
-def slabs(model: Model) -> Iterator[Array]:
-    """The embedding table from top to bottom, a few rows at a time: [row, width]."""
-    for file in model.weights.parts("embed"):
-        part = model.weights.matrix(file, "table")
-        for top in range(0, part.outputs, SLAB):
-            yield part.rows(list(range(top, min(top + SLAB, part.outputs))))
+@lru_cache(2)
+def row_lengths(model: Model) -> Array:
+    """The length of every vector in the embedding table: [vocabulary]."""
+    parts = [model.weights.matrix(file, "table") for file in model.weights.parts("embed")]
+    slabs = (
+        part.rows(list(range(top, min(top + SLAB, part.outputs))))  # [row, width]
+        for part in parts
+        for top in range(0, part.outputs, SLAB)
+    )
+    return np.sqrt(np.concatenate([np.einsum("rw,rw->r", rows, rows) for rows in slabs]))
 
 
-def cosines(vector: Array, rows: Array) -> Array:
+def cosines(vector: Array, table: Matrix, lengths: Array) -> Array:
     """1 for a row that points the same way as the vector, 0 at right angles, -1 for the opposite way."""
-    lengths = np.sqrt(np.einsum("rw,rw->r", rows, rows) * (vector @ vector))  # [row]
-    return np.asarray(dot(vector[None], rows)[0] / np.maximum(lengths, 1e-12))  # [row]
+    products = table.times(vector[None])[0]  # [row]
+    return np.asarray(products / np.maximum(lengths * np.linalg.norm(vector), 1e-12))
 
 
 def tokens(model: LanguageModel, text: Text = SENTENCE, place: Place = 2) -> Split:
     pieces = model.tokenize(text)
     ids, table = [token.id for token in pieces], model.weights.table("embed")
     vector = table.rows([ids[place]])[0]  # [width]
-    alike = np.concatenate([cosines(vector, rows) for rows in slabs(model)])  # [vocabulary]
+    alike = cosines(vector, table, row_lengths(model))  # [vocabulary]
     best = np.argsort(-alike, kind="stable")[: NEIGHBOURS + 1].tolist()
     neighbours = [
         Neighbour(id, model.tokenizer.token(id), float(alike[id]), table.rows([id])[0])

@@ -6,7 +6,9 @@ and below it. So a new run can start from any earlier one that shares some of bo
 
 from collections import OrderedDict
 from collections.abc import Callable
+from functools import lru_cache
 from itertools import takewhile
+from operator import itemgetter
 
 import numpy as np
 
@@ -42,18 +44,23 @@ class Cache:
         self.size = 0
 
     def _longest_start(self, history: History, ids: Ids) -> tuple[int, Activations | None]:
-        def shared(other: Ids) -> int:
-            if not history[-1].mask:  # every token depends on every other
-                return len(ids) if other == ids else 0
-            return sum(takewhile(bool, map(int.__eq__, ids, other)))
-
-        count, best = max(((shared(old), old) for h, old in self._kept if h == history), default=(0, ()))
+        edits, depth = history[-1], len(history)
+        usable = {history: len(ids)}  # how many tokens a run with these edits can lend
+        if edits.window and edits.mask:  # a window hides nothing until it is full
+            unlimited = tuple(each._replace(window=0, keep_first=False) for each in history)
+            usable[unlimited] = edits.window + edits.keep_first
+        lenders = {
+            (other, old): min(_shared(ids, old, edits.mask), usable[other])
+            for other, old in self._kept
+            if len(other) == depth and other in usable
+        }
+        (other, old), count = max(lenders.items(), key=itemgetter(1), default=(((), ()), 0))
         if not count:
             return 0, None
-        found = self._kept[history, best]
         # If the new text is the old one with another ending, the old is the first thing worth forgetting.
-        self._kept.move_to_end((history, best), last=count == len(ids) or count < len(best) / 2)
-        return count, Activations._make(array[:count] for array in found)
+        outdated = other == history and len(old) / 2 <= count < len(ids)
+        self._kept.move_to_end((other, old), last=not outdated)
+        return count, Activations._make(array[:count] for array in self._kept[other, old])
 
     def _keep(self, history: History, ids: Ids, result: Activations) -> None:
         for array in result:
@@ -62,6 +69,13 @@ class Cache:
         self.size += _size(result)
         while self.size > self.limit or len(self._kept) > 512:  # the count keeps the search short
             self.size -= _size(self._kept.popitem(last=False)[1])
+
+
+@lru_cache(128)  # every layer asks the same
+def _shared(ids: Ids, old: Ids, mask: bool) -> int:
+    if not mask:  # every token depends on every other
+        return len(ids) if ids == old else 0
+    return sum(takewhile(bool, map(int.__eq__, ids, old)))
 
 
 def _size(activations: Activations) -> int:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
+import numpy as np
+
 from .arithmetic import Array, layer_norm, softmax
 from .cache import Cache, Ids
 from .edits import NO_EDITS, Edits
@@ -11,12 +13,17 @@ from .tokenizer import Token, Tokenizer
 from .transformer import neurons
 from .weights import Weights
 
+CHUNK = 32  # tokens scored against the vocabulary at once; each takes 200 KB
+SURPRISES = 512  # how many are remembered, since the next keystroke asks for most of them again
+
 
 class Model(Stack):
     def __init__(self, weights: Weights, cache: Cache | None = None, on_block: Progress = unwatched) -> None:
         super().__init__(weights, cache, on_block)
         self._chance = lru_cache(4096)(lambda ids, id, edits: float(self._forecast(ids, edits)[id]))
         self._forecast = lru_cache(8)(self._compute_forecast)
+        self._tokens = lru_cache(16)(lambda text: self.tokenizer.tokenize(text))
+        self._surprise: dict[tuple[bytes, int], float] = {}
 
     @cached_property
     def tokenizer(self) -> Tokenizer:
@@ -24,7 +31,7 @@ class Model(Stack):
 
     def tokenize(self, text: str) -> list[Token]:
         """The start token, then the text's tokens."""
-        return self.tokenizer.tokenize(text)
+        return list(self._tokens(text))
 
     def run(self, tokens: Sequence[Token], edits: Edits = NO_EDITS, until: int | None = None) -> Run:
         """Send the tokens through the blocks, up to and including block `until`."""
@@ -42,6 +49,20 @@ class Model(Stack):
     def chance(self, tokens: Sequence[Token], following: Token, edits: Edits = NO_EDITS) -> float:
         """One entry of `forecast`. Thousands are remembered, so a sweep over edits is paid for once."""
         return self._chance(_ids(tokens), following.id, edits)
+
+    def surprises(self, stream: Array, following: Sequence[Token]) -> Array:
+        """Minus the log of the chance that each vector gives to its next token: [token, width] -> [token]."""
+        if len(self._surprise) > SURPRISES:
+            self._surprise.clear()
+        keys = [(vector.tobytes(), token.id) for vector, token in zip(stream, following, strict=True)]
+        new = [place for place, key in enumerate(keys) if key not in self._surprise]
+        for first in range(0, len(new), CHUNK):
+            places = new[first : first + CHUNK]
+            for place, logits in zip(places, self.logits(stream[places]), strict=True):  # [vocabulary]
+                logits -= logits.max()
+                right = logits[following[place].id]
+                self._surprise[keys[place]] = float(np.log(np.exp(logits).sum()) - right)
+        return np.array([self._surprise[key] for key in keys])
 
     def neurons(self, run: Run, layer: int) -> Array:
         """How hard each neuron of a block's feed-forward layer fired: [token, 4 * width]."""

@@ -1,6 +1,8 @@
 """The ways in which a table of weights is stored."""
 
 from collections.abc import Sequence
+from functools import reduce
+from operator import add
 from typing import NamedTuple
 
 import numpy as np
@@ -49,8 +51,10 @@ class Packed(NamedTuple):
 
     def times(self, x: Array) -> Array:
         product = paired_dot if IN_BROWSER else _widened_dot
-        y = product(x * self.column_scales, self.codes)
-        y *= self.row_scales.reshape(self.outputs)  # only tables that are looked up by row have groups
+        scaled, size = x * self.column_scales, x.shape[-1] // self.row_scales.shape[1]
+        groups = [slice(start, start + size) for start in range(0, x.shape[-1], size)]
+        parts = zip(groups, self.row_scales.T, strict=True)
+        y: Array = reduce(add, (product(scaled[:, g], self.codes[:, g]) * scales for g, scales in parts))
         return y + dot(dot(x, self.right), self.left) if len(self.right) else y
 
     def rows(self, index: list[int] | slice) -> Array:

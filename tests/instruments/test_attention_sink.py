@@ -2,8 +2,10 @@ import numpy as np
 import pytest
 
 from glassloom.figures.results import load_model, result_of
-from instruments.attention_sink import CHUNK, LONGEST, PASSAGE, attention_sink
+from instruments.attention_sink import LONGEST, PASSAGE, attention_sink
 from instruments.kit.catalogue import find
+from instruments.model import Model, stack
+from instruments.model.language import CHUNK
 
 
 def test_surprise_scored_in_chunks_equals_one_forecast_at_a_time():
@@ -37,3 +39,14 @@ def test_the_start_token_rescues_gpt2():
 def test_a_long_text_is_cut_short_and_says_by_how_much():
     result = attention_sink(load_model("pocket"), " word" * 99)
     assert (len(result.tokens), result.left_out) == (LONGEST, 100 - LONGEST)
+
+
+def test_no_token_is_run_or_scored_twice(monkeypatch):
+    model, run, scored = Model(load_model("pocket").weights), [], []
+    block, logits = stack.block, model.logits
+    monkeypatch.setattr(stack, "block", lambda x, *rest: run.append(len(x)) or block(x, *rest))
+    monkeypatch.setattr(model, "logits", lambda stream: scored.append(len(stream)) or logits(stream))
+    attention_sink(model, "one two three four five six", window=4)
+    attention_sink(model, "one two three four five ten", window=4)
+    assert run[::6] == [7, 3, 3, 1, 1, 1]
+    assert scored == [6, 2, 2, 1, 1, 1]

@@ -43,14 +43,14 @@ def test_temperature_divides_the_logits(temperature: float) -> None:
     [(0, 4, 1, 1), (1, 2, 1, 2), (1, 4, 0.9, 3), (1, 4, 0.5, 1), (1, 4, 0.1, 1), (1, 2, 0.6, 1)],
 )
 def test_cuts_keep_the_leaders_in_proportion(temperature: float, top_k: int, top_p: float, kept: int) -> None:
-    expected = [*CHANCES[:kept] / CHANCES[:kept].sum(), *[0] * (4 - kept)]
-    assert reshape(CHANCES, temperature, top_k, top_p) == pytest.approx(expected)
+    expected, mixed = np.array([*CHANCES[:kept] / CHANCES[:kept].sum(), *[0] * (4 - kept)]), [2, 0, 3, 1]
+    assert reshape(CHANCES[mixed], temperature, top_k, top_p) == pytest.approx(expected[mixed])
 
 
 def test_tokens_are_rolled_as_often_as_their_odds_say() -> None:
-    dice, odds, order = np.random.default_rng(0), np.array([0.6, 0.3, 0.1, 0]), np.array([2, 0, 3, 1])
-    shares = np.bincount([roll(odds, order, dice) for _ in range(10_000)], minlength=4) / 10_000
-    assert shares[order] == pytest.approx(odds, abs=0.015)
+    dice, odds = np.random.default_rng(0), np.array([0.3, 0, 0.6, 0.1])
+    shares = np.bincount([roll(odds, dice) for _ in range(10_000)], minlength=4) / 10_000
+    assert shares == pytest.approx(odds, abs=0.015)
     assert shares[1] == 0
 
 

@@ -5,6 +5,7 @@ from glassloom import models
 from glassloom.figures.results import load_model, result_of
 from instruments.kit.catalogue import find
 from instruments.model import Model
+from instruments.model.matrices import Plain
 from instruments.model.weights import MissingFilesError, Weights
 from instruments.tokens import cosines, tokens
 
@@ -17,12 +18,14 @@ def test_ids_are_gpt2s_published_ones() -> None:
 
 def test_cosine_measures_direction_and_not_length() -> None:
     rows = np.array([[6.0, 8.0], [-4.0, 3.0], [-3.0, -4.0], [1.0, 0.0], [0.0, 0.0]])
-    assert cosines(np.array([3.0, 4.0]), rows) == pytest.approx([1, 0, -1, 0.6, 0])
+    alike = cosines(np.array([3.0, 4.0]), Plain(rows), np.linalg.norm(rows, axis=1))
+    assert alike == pytest.approx([1, 0, -1, 0.6, 0])
 
 
-def test_neighbours_match_a_search_of_the_whole_table() -> None:
+@pytest.mark.parametrize("widen", [True, False])
+def test_neighbours_match_a_search_of_the_whole_table(widen: bool) -> None:
     model = load_model("pocket")
-    result = tokens(model, "a king", 2)
+    result = tokens(load_model("pocket", widen=widen), "a king", 2)
     table = model.weights.arrays("embed-0")["table"].astype(float)
     unit = table / np.linalg.norm(table, axis=1, keepdims=True)
     alike = unit @ unit[result.ids[2]]
