@@ -7,12 +7,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from safetensors import SafetensorError
 
 from glassloom.cache import made_once
 from glassloom.digests import digest, digest_files
 from glassloom.downloads import read_file, read_index, write_folder
-from glassloom.errors import BuildError
 from glassloom.places import console
 from instruments.kit.bridge import read_arrays
 from instruments.kit.parameters import BadInputError, quoted, suggestion
@@ -50,13 +48,7 @@ def packed_folder(name: str) -> Path:
     def make(folder: Path) -> None:
         repository = CHECKPOINTS[name].repository
         console.print(f"Fetching and packing {DESIGNS[name].title} ({repository}). This happens once.")
-        try:
-            checkpoint = CHECKPOINTS[name].read()
-        except (SafetensorError, ValueError) as error:
-            raise BuildError(
-                f"The download of {repository} is damaged ({error}). Delete it from Hugging Face's cache, "
-                "which is ~/.cache/huggingface/hub unless HF_HOME is set, and build again."
-            ) from error
+        checkpoint = CHECKPOINTS[name].read()
         write_folder(folder, ((file, _npz(tensors)) for file, tensors in PACKERS[name](checkpoint).items()))
 
     return made_once(name, _version(name), make)

@@ -1,13 +1,19 @@
 """The published checkpoints."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+
+from safetensors import SafetensorError
 
 from glassloom.errors import BuildError
 
 from .reading import Fetch, Files, read_gpt2, read_pocket
 from .reading_encoders import read_dino, read_minilm, read_whisper
+
+UNREADABLE = (SafetensorError, ValueError)
 
 
 @dataclass(frozen=True)
@@ -18,11 +24,11 @@ class Checkpoint:
     licence: str  # its notice is in site/licences/
     reader: Callable[[Fetch], Files]
 
-    def download(self, file: str) -> Path:
+    def download(self, file: str, afresh: bool = False) -> Path:
         from huggingface_hub import hf_hub_download  # slow to import, and seldom needed
 
         try:
-            return Path(hf_hub_download(self.repository, file, revision=self.revision))
+            return Path(hf_hub_download(self.repository, file, revision=self.revision, force_download=afresh))
         except Exception as error:
             raise BuildError(
                 f"Could not download {file} of {self.repository} from huggingface.co. "
@@ -31,7 +37,15 @@ class Checkpoint:
 
     def read(self) -> Files:
         """The model at full precision. Each table is still in one piece."""
-        return self.reader(self.download)
+        with suppress(*UNREADABLE):  # the copy in Hugging Face's cache may be damaged
+            return self.reader(self.download)
+        try:
+            return self.reader(partial(self.download, afresh=True))
+        except UNREADABLE as error:
+            raise BuildError(
+                f"{self.repository} arrived damaged from huggingface.co ({error}). "
+                "A filter on the network may be replacing it."
+            ) from error
 
 
 CHECKPOINTS = {
