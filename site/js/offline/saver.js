@@ -1,0 +1,128 @@
+// Saves the book and frees it again. A save goes on while the reader is in another chapter.
+
+import { ROOT } from "../downloads.js";
+import { Problem } from "../problem.js";
+import { ifStorage } from "../storage.js";
+import { published } from "./edition.js";
+import { offerReload } from "./notice.js";
+import { learnRedirect, register, registration } from "./registration.js";
+import { Shelf, SILENCE } from "./shelf.js";
+
+/** @typedef {import("./edition.js").Edition} Edition */
+/** @typedef {import("./shelf.js").Item} Item */
+
+const STILL = "You can still read the book and run its figures while you are connected.";
+const KEPT = "What arrived is kept, so Retry fetches only the rest.";
+const WHY = {
+  http: `This site's address starts with http, and browsers save a site only over https or from localhost. ${STILL} Python and the models stay on this device once a figure has used them.`,
+  unable: `This browser cannot save a site, perhaps because the window is private. ${STILL}`,
+  denied: `This browser does not let the book store anything. Allow site data for this address, or leave private browsing. ${STILL}`,
+  quiet: `The network has gone quiet. ${KEPT}`,
+  full: `This device has no room for the rest. Choose fewer models or free some space, then retry. ${STILL}`,
+};
+
+const shelf = new Shelf(ROOT);
+
+/** @param {Item[]} items */
+export const sizeOf = (items) => items.reduce((sum, { size }) => sum + size, 0);
+
+/** The files of one model, or else of the book and Python.
+ * @param {Edition} edition @param {string} [model] */
+export const filesOf = (edition, model) =>
+  model ? (edition.models[model] ?? []).map(shelf.large) : shelf.items(edition, []);
+
+/** @param {unknown} error */
+function inWords(error) {
+  if (error instanceof Problem) return `${error.message} ${KEPT}`;
+  const { name } = /** @type {Error} */ (error);
+  if (name === "TimeoutError") return WHY.quiet;
+  return name === "QuotaExceededError" ? WHY.full : WHY.denied;
+}
+
+export class Saver {
+  /** The newest edition known. @type {Edition | undefined} */
+  edition;
+  /** The save under way. @type {{stopper: AbortController, done: number, size: number} | undefined} */
+  job;
+  /** Why this browser cannot save at all. */
+  barred = "";
+  /** Why the last try failed. */
+  failure = "";
+  /** @type {string[]} */
+  chosen = [];
+
+  /** Find out whether this browser can save, and what the reader chose last time. */
+  async recall() {
+    const stores = await ifStorage(() => shelf.held());
+    if (!isSecureContext) this.barred = WHY.http;
+    else if (!stores) this.barred = WHY.denied;
+    else if (!("serviceWorker" in navigator)) this.barred = WHY.unable;
+    if (!this.job) this.chosen = (await ifStorage(shelf.wishes)) ?? [SITE.small];
+    this.edition ??= (await ifStorage(shelf.saved))?.edition;
+  }
+
+  /** With no network, the saved edition is the newest known. */
+  async askServer() {
+    this.edition = await published(ROOT, this.edition).catch(() => this.edition);
+  }
+
+  /** What is on the device, and what the reader's choice still needs. */
+  async survey() {
+    /** @type {Set<IDBValidKey>} */
+    const held = (await ifStorage(() => shelf.held())) ?? new Set();
+    const saved = await ifStorage(shelf.saved);
+    const missing = (/** @type {Item[]} */ items) => sizeOf(items.filter(({ key }) => !held.has(key)));
+    const serving = Boolean((await ifStorage(registration))?.active);
+    const works = saved && serving && !missing(filesOf(saved.edition)) ? saved : undefined;
+    const { edition, chosen } = this;
+    const wanted = edition ? shelf.items(edition, [...new Set([...(saved?.models ?? []), ...chosen])]) : [];
+    const begun = Boolean(await ifStorage(shelf.wishes));
+    return { held, missing, works, begun, size: sizeOf(wanted), left: missing(wanted) };
+  }
+
+  /** @param {() => void} onProgress */
+  async save(onProgress) {
+    const job = { stopper: new AbortController(), done: 0, size: 0 };
+    const { signal } = job.stopper;
+    [this.job, this.failure] = [job, ""];
+    try {
+      ifStorage(() => navigator.storage.persist()); // not awaited: Firefox asks the reader, who may not answer
+      const promptly = AbortSignal.any([signal, AbortSignal.timeout(SILENCE)]);
+      const edition = await published(ROOT, this.edition, promptly);
+      this.edition = edition;
+      await register(promptly);
+      if (document.querySelector('script[src^="/.live/"]')) await shelf.markAuthors();
+      const { size, left, works } = await this.survey();
+      Object.assign(job, { size, done: size - left });
+      const smallFirst = this.chosen.toSorted(
+        (a, b) => sizeOf(filesOf(edition, a)) - sizeOf(filesOf(edition, b)),
+      );
+      onProgress();
+      await shelf.save(edition, smallFirst, signal, (bytes) => {
+        job.done = Math.min(size, job.done + bytes);
+        onProgress();
+      });
+      learnRedirect();
+      if (works && works.edition.id !== edition.id) offerReload();
+    } catch (error) {
+      if (!signal.aborted) this.failure = inWords(error);
+    }
+    this.job = undefined;
+  }
+
+  /** @param {string | undefined} model or everything */
+  async free(model) {
+    this.failure = "";
+    try {
+      if (model) {
+        this.chosen = this.chosen.filter((name) => name !== model);
+        if (this.edition) await shelf.remove(this.edition, model);
+      } else {
+        await shelf.empty();
+        await (await registration())?.unregister();
+      }
+    } catch (error) {
+      this.failure = inWords(error);
+    }
+  }
+}
