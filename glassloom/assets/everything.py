@@ -1,5 +1,6 @@
 """Everything that pages load: scripts, styles, fonts, Python and the models."""
 
+import re
 from typing import Any
 
 from instruments.kit.parameters import MOST_TOKENS
@@ -14,7 +15,8 @@ from ..figures.sources import add_sources
 from ..models import packed_folder
 from ..models.reading_encoders import SAMPLES
 from ..output import Output
-from .integrity import checksums, tool_scripts
+from ..places import DATA
+from .integrity import checksums, tool_files
 from .runtime import add_runtime
 from .scripts import bundle, bundled_script
 
@@ -35,7 +37,9 @@ def add_assets(output: Output, instruments: list[str], chapters: list[str]) -> d
     # One module with Pyodide's scripts in it, so that the page can check it before it runs.
     worker = bundled_script("js/worker.js", split=True)
     runtime["files"]["worker"] = output.add_download("worker", compress(worker))
-    [early], [style] = bundle(output, ["js/early.js", "css/site.css"])
+    tools = sorted(file.stem for file in (DATA / "site" / "css" / "tools").glob("[!.]*.css"))
+    entries = ["js/early.js", "css/site.css", *(f"css/tools/{tool}.css" for tool in tools)]
+    early, style, *tool_styles = (name for [name] in bundle(output, entries))
     site = {
         "runtime": runtime,
         "models": models,
@@ -45,7 +49,9 @@ def add_assets(output: Output, instruments: list[str], chapters: list[str]) -> d
         "mostTokens": MOST_TOKENS,
     }
     [scripts] = bundle(output, ["js/page.js"], site, split=True)
-    fonts = sorted(name for name in output.assets if name.endswith(".woff2") and "stix" not in name)
+    fonts = sorted(
+        name for name in re.findall(r"[\w.-]+\.woff2", output.asset(style).decode()) if "stix" not in name
+    )
     clips = {
         file.stem: file.read_bytes() for file in sorted(SAMPLES.glob("whisper/*.wav")) if "whisper" in used
     }
@@ -55,8 +61,9 @@ def add_assets(output: Output, instruments: list[str], chapters: list[str]) -> d
         "sounds": sounds,
         "early": early,
         "scripts": scripts,
-        "checksums": checksums(output, scripts),
-        "tool_scripts": tool_scripts(output, scripts),
+        "checksums": checksums(output, [*scripts, style, *fonts]),
+        "tool_files": tool_files(output, scripts, dict(zip(tools, tool_styles, strict=True))),
+        "version": f"{scripts[0]} {digest(style, *tool_styles)}",
         "style": style,
         "fonts": fonts,
     }

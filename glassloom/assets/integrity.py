@@ -1,4 +1,7 @@
-"""The checksums with which a browser refuses a damaged script. `site/js/scripts.js` is the other end."""
+"""The checksums with which a browser refuses a damaged script, stylesheet or font.
+
+`site/js/scripts.js` is the other end.
+"""
 
 import base64
 import hashlib
@@ -17,12 +20,13 @@ def checksums(output: Output, names: list[str]) -> dict[str, str]:
     return {name: f"sha256-{base64.b64encode(value).decode()}" for name, value in sums.items()}
 
 
-def tool_scripts(output: Output, eager: list[str]) -> dict[str, dict[str, str]]:
+def tool_files(output: Output, eager: list[str], styles: dict[str, str]) -> dict[str, dict[str, str]]:
     """For each module that the `eager` scripts import on demand, the checksums of all that it may load."""
     tools = {}
     for entry in (name for script in eager for name in _imports(output, script) if name not in eager):
         names = [entry]
         for name in names:  # which grows on the way
             names += sorted(set(_imports(output, name)) - {*eager, *names})
-        tools[entry.partition(".")[0]] = checksums(output, names)
+        tool = entry.partition(".")[0]
+        tools[tool] = checksums(output, [*names, styles[tool]] if tool in styles else names)
     return tools

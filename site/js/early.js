@@ -1,12 +1,23 @@
 // Runs before the first paint, as a plain script, so that it works where modules do not.
 
-import { all, hasFlag } from "./dom.js";
+import { all, hasFlag, make, one } from "./dom.js";
 import { fetchAfresh } from "./scripts.js";
 import { applyTheme } from "./theme.js";
 
 applyTheme();
 document.documentElement.toggleAttribute("data-scripted", true);
 document.documentElement.toggleAttribute("data-embed", hasFlag("embed"));
+
+const sheet = /** @type {HTMLLinkElement} */ (one(document, "link[rel=stylesheet]"));
+const refused = !getComputedStyle(document.documentElement).getPropertyValue("--ink");
+/** In a folder or a sandboxed frame, a browser cannot check a file, and so refuses any that has a checksum. */
+const checkable = origin !== "null";
+if (refused && !checkable) {
+  const unchecked = make("link", { rel: "stylesheet", href: sheet.href });
+  unchecked.setAttribute("blocking", "render");
+  sheet.replaceWith(unchecked);
+}
+if (checkable) document.fonts.addEventListener("loadingerror", () => fetchAfresh(all(document, "[as=font]")));
 
 // A font that came too late for the first page can be used from the next, where it moves nothing.
 document.addEventListener("swup:content:replace", () => {
@@ -24,6 +35,16 @@ function freeze(reason) {
   for (const notes of all(document, "figure .notes, .shelf [role=alert]")) notes.textContent = reason;
 }
 
+/** With no styles, a drawing shows all of its views at once, and in black. */
+function withholdDrawings() {
+  fetchAfresh([sheet]);
+  const words = `${sheet.href.split("/").at(-1)} did not load. Reload the page. If that fails, the server must send .css files unchanged, as text/css.`;
+  document.body.prepend(make("p", { role: "alert" }, words));
+  const style = new CSSStyleSheet();
+  style.replaceSync("svg, .drawing { display: none }");
+  document.adoptedStyleSheets = [style];
+}
+
 let failed = "";
 /** @param {Event} event */
 function noteFailure({ target }) {
@@ -33,6 +54,7 @@ addEventListener("error", noteFailure, { capture: true });
 
 addEventListener("DOMContentLoaded", () => {
   document.querySelector(".unscripted")?.remove();
+  if (refused && checkable) withholdDrawings();
   if (location.protocol === "file:") {
     freeze(
       "To change figures or save the book, open it through a web server. In its folder, run: python3 -m http.server",

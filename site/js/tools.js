@@ -1,5 +1,5 @@
-// What a button with `data-tool` opens. Each tool's code is fetched when it is first wanted.
-// A tool has the name of its file, by which the build lists its checksums.
+// What a button with `data-tool` opens. Each tool's code and styles are fetched when it is first wanted.
+// A tool has the name of its file, by which the build lists its checksums and finds css/tools/NAME.css.
 
 import { openDialog } from "./dialog.js";
 import { hit, one } from "./dom.js";

@@ -2,7 +2,7 @@
 
 import { one } from "../dom.js";
 
-/** Ways to set out a drawing's panels and its text box, which present.css describes. The first is the book's. */
+/** Ways to set out a drawing's panels and its text box, which figures.css describes. The first is the book's. */
 const ARRANGEMENTS = ["pairs", "pairs beside", "threes", "threes beside", "lead"];
 /** How much larger another arrangement must be: to replace the book's, and to move one that the class is watching. */
 const WORTHWHILE = { atFirst: 1.04, later: 1.3 };

@@ -28,7 +28,9 @@ function sheetOf(shot) {
 /** @param {CSSFontFaceRule} rule a face whose file is to be written into it */
 async function embedded({ cssText, parentStyleSheet }) {
   const [source, file] = cssText.match(/url\("(.+?)"\)/) ?? [];
-  const response = await fetch(new URL(file ?? "", parentStyleSheet?.href ?? ""));
+  const address = new URL(file ?? "", parentStyleSheet?.href ?? "");
+  const preload = document.querySelector(`[as=font][href$="${address.pathname.split("/").at(-1)}"]`);
+  const response = await fetch(address, { integrity: preload?.getAttribute("integrity") ?? "" });
   if (!response.ok) throw new Error(`${file} did not load`);
   const reader = new FileReader();
   reader.readAsDataURL(new Blob([await response.arrayBuffer()], { type: "font/woff2" }));
