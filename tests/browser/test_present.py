@@ -36,6 +36,8 @@ FAULTS = """() => {
   for (const drawing of drawn(".drawing")) {
     if (!shown(".readout, .ask").every((part) => apart(box(part), box(drawing)))) faults.push("overlaps");
     const filled = Math.max(box(drawing).width / innerWidth, box(drawing).height / innerHeight);
+    const title = box(slide.querySelector(".heading"));
+    if (!shown(".readout, .ask, .drawing").every((part) => apart(title, box(part)))) faults.push("no title");
     if (filled < 0.5) faults.push("the drawing is small");
   }
   for (const words of shown(".words :is(p:not(.kicker, .lede), li, summary), .readout")) {
@@ -171,6 +173,23 @@ def test_keys_move_on_but_are_never_taken_from_a_control(regular):
     assert number(page) == here
     regular.input("text").press("PageDown")
     assert number(page) == here + 1
+
+
+@pytest.mark.parametrize(("key", "large"), [("PageDown", True), ("PageUp", False), ("ArrowRight", True)])
+def test_a_clicker_puts_the_qr_code_away_and_stays_on_the_slide(regular, key, large):
+    page = present(regular)
+    here = uncover_first_figure(page)
+    page.keyboard.press("s")
+    page.get_by_label("Link", exact=True).press("ArrowLeft")
+    page.get_by_label("Light class link").check()
+    if large:
+        page.get_by_role("button", name="Show it large").click()
+    expect(page.locator("dialog")).to_have_count(1 + large)
+    page.keyboard.press(key)
+    expect(page.locator("dialog")).to_have_count(0)
+    assert number(page) == here
+    page.keyboard.press("PageUp")
+    assert number(page) == here - 1
 
 
 def test_a_sideways_swipe_moves_on(regular):

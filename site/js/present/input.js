@@ -1,6 +1,6 @@
 // Turns keys, clickers and swipes into the names of the deck's commands.
 
-import { hit } from "../dom.js";
+import { all, hit } from "../dom.js";
 
 /** @type {Record<string, string>} */
 const KEYS = {
@@ -27,14 +27,28 @@ const KEYS = {
 
 export const FIELDS = "input, textarea, select, [contenteditable]";
 export const OVERLAYS = "dialog[open], :popover-open";
+/** The Share box, and its QR code shown large. */
+const QR_BOXES = "dialog[open]:is(.poster, :has(.qr))";
 /** How far a finger must go, in pixels, to make a swipe. */
 const SWIPE = 60;
+
+/** @param {KeyboardEvent} event */
+const isPlain = (event) =>
+  !(event.defaultPrevented || event.isComposing || event.ctrlKey || event.metaKey || event.altKey);
+
+/** A clicker has no Escape, so its keys put a QR code away. Returns whether this one did.
+ * @param {KeyboardEvent} event */
+function closeCode(event) {
+  const { key } = event;
+  const clicks = key.startsWith("Page") || (key.startsWith("Arrow") && !hit(event, "[data-field]"));
+  const boxes = /** @type {HTMLDialogElement[]} */ (clicks ? all(document, QR_BOXES) : []);
+  for (const box of boxes.reverse()) box.close();
+  return boxes.length > 0;
+}
 
 /** Whether a key is meant for whatever has the focus. @param {KeyboardEvent} event */
 function taken(event) {
   const { key } = event;
-  if (event.defaultPrevented || event.isComposing || event.ctrlKey || event.metaKey || event.altKey)
-    return true;
   if (document.querySelector(key === "Escape" ? OVERLAYS : "dialog[open]")) return true;
   if (hit(event, "[contenteditable]")) return true;
   // A clicker has only these two, and must work wherever the teacher last clicked.
@@ -49,7 +63,9 @@ export function listenForKeys(page, run, signal) {
   /** @param {KeyboardEvent} event */
   function press(event) {
     const command = KEYS[event.key] ?? KEYS[event.key.toLowerCase()];
-    if (!command || taken(event)) return;
+    if (!command || !isPlain(event)) return;
+    if (closeCode(event)) return event.preventDefault();
+    if (taken(event)) return;
     event.preventDefault();
     if (command === "leave" && hit(event, FIELDS)) run("focus");
     else run(event.key === " " && event.shiftKey ? "previous" : command);
