@@ -18,7 +18,7 @@ def _shape(picture: ElementTree.Element) -> float:
 
 def _interest(picture: ElementTree.Element) -> float:
     parts = sum(100 if part.tag == "image" else 1 for part in picture.iter())
-    return parts * min(_shape(picture), 1 / _shape(picture)) ** 2  # a thin strip makes a poor card
+    return parts * min(_shape(picture), 1 / _shape(picture)) ** 3  # a thin strip makes a poor card
 
 
 def preview(drawing: str) -> str:
