@@ -154,8 +154,8 @@ def tamper(server, content):
 @pytest.mark.parametrize(
     ("file", "tool"), [("page", ""), ("chunk", ""), ("search", "search"), ("chunk", "data")]
 )
-def test_a_changed_script_never_runs_and_a_reload_mends_it(reader, file, tool):
-    page, fault = reader.page, {f"assets/{file}.": tamper}
+def test_a_changed_script_never_runs_and_a_reload_mends_it(reader, site, file, tool):
+    page, fault = reader.page, {script.name: tamper for script in site.glob(f"assets/{file}.*.js")}
     reader.server.faults = {} if tool else fault
     reader.open("chapters/order/")
     if tool:

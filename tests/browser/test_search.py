@@ -45,11 +45,10 @@ def test_a_search_stays_on_the_device_and_may_find_nothing(regular):
     assert not any("zqxjzq" in address for address in regular.requests)
 
 
-def test_a_damaged_text_is_refused_and_the_next_search_fetches_it_again(reader):
-    reader.server.faults["assets/search."] = lambda server, content: server.answer(
-        200,
-        content if server.path.endswith(".js") else gzip.compress(b"[]"),
-        headers={"Content-Type": "text/javascript", "Cache-Control": "max-age=3600"},
+def test_a_damaged_text_is_refused_and_the_next_search_fetches_it_again(reader, site):
+    [text] = site.glob("assets/search.*.bin")
+    reader.server.faults[text.name] = lambda server, content: server.answer(
+        200, gzip.compress(b"[]"), headers={"Cache-Control": "max-age=3600"}
     )
     reader.open("glossary/")
     reader.page.click("[data-tool=search]")
