@@ -8,7 +8,7 @@ from instruments.kit.actions import sets
 from instruments.kit.charts import Scale, axes, line
 from instruments.kit.figure import Figure, key, note, panel, sweep_button
 from instruments.kit.markup import Child, Markup
-from instruments.kit.parameters import Choice, LanguageModel, OnRequest, Whole, Words
+from instruments.kit.parameters import Choice, Known, LanguageModel, OnRequest, Whole, Words
 from instruments.kit.shapes import HALF, LETTER, dot, group, path, rect, svg, text
 from instruments.kit.tables import Table, percents, table
 from instruments.kit.words import columns, percent, say, strong
@@ -53,6 +53,9 @@ PLACES = len(HAYSTACKS["story"]) + 1
 class Fact(Words):
     most = 60
     too_long = f"That fact has {{}} characters, and the limit is {most}."
+
+    def dropped(self, text: str, known: Known) -> str:
+        return self.tidied
 
 
 @dataclass(frozen=True)

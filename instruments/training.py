@@ -13,7 +13,7 @@ from instruments.kit.actions import View
 from instruments.kit.charts import Scale, axes, line
 from instruments.kit.figure import Figure, key, note, panel
 from instruments.kit.markup import Child, Markup, tag
-from instruments.kit.parameters import Choice, Seed, Text
+from instruments.kit.parameters import Choice, Known, Seed, Words
 from instruments.kit.shapes import HALF, LETTER, dot, group, path, rect, svg, text, token_text
 from instruments.kit.tables import Table, percents, placed, rounded, table
 from instruments.kit.words import columns, label, percent, say, strong
@@ -38,6 +38,15 @@ SAVED = [*range(0, 60, 10), *range(60, STEPS + 1, 20)]  # closer together while 
 WRITTEN = 96  # characters in a sample of text
 A_WORD = r"\w[\w'’]{0,13}"
 
+
+@dataclass(frozen=True)
+class Material(Words):
+    def dropped(self, text: str, known: Known) -> str | None:
+        cut = known["task"] != "text" and len(text) > WORD
+        return f"This game uses only the first {WORD} characters of your text." if cut else None
+
+
+Text = Annotated[str, Material("Your text")]
 Task = Annotated[str, Choice("Lesson", ("text", "copy", "reverse"))]
 Rate = Annotated[str, Choice("Step size", tuple(RATES))]
 

@@ -101,6 +101,25 @@ def test_odd_text_gives_a_sound_figure_or_a_message(name, text):
         assert message.endswith(".")
 
 
+@pytest.mark.parametrize("name", WITH_TEXT)
+def test_odd_spaces_show_if_they_count_and_are_said_to_be_left_out_if_not(name):
+    instrument, odd = find(name), " “It’s”  a\tb\nc d e f g h i j k l m n o p q r s t u v "
+    tidy = cheap(instrument) | texts(instrument, " ".join(odd.split()))
+    remarks = ["ends in a space", "reads the spacing", Words.tidied]
+
+    def seen(settings):
+        result, shown = drawn(instrument, settings)
+        return result, "".join(ElementTree.fromstring(f"<div>{shown['drawing']}</div>").itertext())
+
+    usual, words = seen(tidy)
+    assert not any(remark in words for remark in remarks)
+    for key in texts(instrument, odd).keys() - {"model"}:
+        result, words = seen(tidy | {key: odd})
+        counts = result != usual
+        assert [words.count(remark) for remark in remarks] == [counts, counts, not counts]
+        assert ("·“It’s”··a⇥b↵c" in words) == counts
+
+
 @pytest.mark.parametrize("name", names())
 def test_the_ends_of_every_range_give_a_sound_figure(name):
     instrument = find(name)

@@ -1,6 +1,7 @@
 """Figures star the rude words that a model produces. Cores do not."""
 
 import json
+from unittest.mock import patch
 
 import pytest
 
@@ -47,6 +48,13 @@ def test_the_readers_own_words_are_left_alone():
     figure, result = figure_and_result("attention-matrix", text="Moby Dick swam to Wessex")
     assert words_in(" ".join(result.tokens)) >= {"dick", "sex"}
     assert "unmasked" not in figure
+
+
+def test_a_figure_with_nothing_to_star_is_drawn_once():
+    instrument = find("attention-matrix")
+    with patch.object(instrument, "draw", wraps=instrument.draw) as draw:
+        figure_and_result("attention-matrix", model="pocket", text="Moby Dick swam to Wessex")
+    assert draw.call_count == 1
 
 
 def test_innocent_words_are_not_on_the_list():

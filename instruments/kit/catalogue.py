@@ -18,10 +18,11 @@ import instruments
 from instruments.model import Model
 
 from .fields import field_tables
-from .figure import Figure
+from .figure import Figure, with_notes
 from .manners import masked, words_in
 from .markup import join, plain
 from .parameters import BadInputError, Kind, Known, Models, Words, quoted, suggestion
+from .spaces import space_notes
 
 Settings = Mapping[str, str]
 
@@ -123,26 +124,32 @@ class Instrument:
 
         Words in `rude` are masked, unless the reader typed them.
         """
-        shown = self.describe(reading) | self._drawn(result, reading.views)
+        shown = self.describe(reading) | self._drawn(result, reading)
         if masked(result, rude) is result:
             return shown
-        polite = self._drawn(masked(result, rude - self._typed_words(reading)), reading.views)
+        starred = masked(result, rude - self._typed_words(reading))
+        polite = {} if starred is result else self._drawn(starred, reading)
         if all(shown[name] == part for name, part in polite.items()):
             return shown
         return shown | polite | {"unmasked": {name: shown[name] for name in polite}}
 
-    def _drawn(self, result: Any, views: dict[str, int]) -> dict[str, Any]:
-        figure = self.draw(result, **views)
+    def _texts(self, reading: Reading) -> list[tuple[Words, str]]:
+        kinds = {key: kind for key, (kind, _) in self.parameters.items() if isinstance(kind, Words)}
+        return [(kind, reading.state[key]) for key, kind in kinds.items()]
+
+    def _drawn(self, result: Any, reading: Reading) -> dict[str, Any]:
+        figure = self.draw(result, **reading.views)
+        notes = [space_notes(kind, text, reading.arguments) for kind, text in self._texts(reading)]
         return {
             "readout": str(figure.readout),
-            "drawing": str(join(figure.panels)),
+            "drawing": str(join(with_notes(figure.panels, notes))),
             "views": {view.name: {"chosen": view.chosen, "count": view.count} for view in figure.views},
             "tables": [table._asdict() for table in figure.tables or field_tables(result)],
         }
 
     def _typed_words(self, reading: Reading) -> set[str]:
         """With the pieces that the tokenizer cuts them into, which are no more the model's doing."""
-        texts = [reading.state[key] for key, (kind, _) in self.parameters.items() if isinstance(kind, Words)]
+        texts = [text for _, text in self._texts(reading)]
         tokenize = getattr(reading.arguments.get("model"), "tokenize", str.split)
         return words_in(" ".join(piece for text in texts for piece in (text, *tokenize(text))))
 

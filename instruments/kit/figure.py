@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from .actions import View, button, sets
-from .markup import Child, Markup, tag
+from .markup import Child, Markup, join, tag
 from .shapes import NARROW, WIDE
 from .tables import Table
 
@@ -17,11 +18,28 @@ class Figure:
     tables: Sequence[Table] = ()  # without any, the result's fields make some
 
 
+class Panel(Markup):
+    noted: Callable[..., Markup]  # the same panel, with more entries in its legend
+
+
 def panel(title: str, picture: Child, *legend: Child, full: bool = False, tools: Child = None) -> Markup:
     """A titled picture. It takes half of a wide figure, or all of it with `full`."""
+    picture, legend = join(picture), tuple(map(join, legend))  # a generator could not be read again
     head = tag("div", tag("span", title), tools, class_="panel-title")
     foot = tag("div", legend, class_="legend") if legend else None
-    return tag("div", head, picture, foot, class_="panel full" if full else "panel")
+    made = Panel(tag("div", head, picture, foot, class_="panel full" if full else "panel"))
+    made.noted = partial(panel, title, picture, *legend, full=full, tools=tools)
+    return made
+
+
+def with_notes(panels: Sequence[Markup], notes: Sequence[Sequence[Markup]]) -> list[Markup]:
+    """The first list of notes joins the first panel's legend, and so on. The last panel takes any more."""
+    noted = list(panels) or [Markup()]
+    for place, entries in enumerate(notes):
+        if entries:
+            old = noted[place := min(place, len(noted) - 1)]
+            noted[place] = old.noted(entries) if isinstance(old, Panel) else join(old, entries)
+    return noted
 
 
 def arranged(narrow: Child, wide: Child) -> list[Markup]:

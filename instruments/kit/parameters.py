@@ -90,9 +90,23 @@ class Words(Kind):
     most = MOST_CHARACTERS
     empty = "Type a few words first."
     too_long = f"That text has {{}} characters, and the limit is {MOST_CHARACTERS:,}."
+    too_many = f"That text makes {{}} tokens, counting the start token, and the limit is {MOST_TOKENS}."
+    tidied = "Here spaces, tabs and line breaks only separate the words. Any extra ones are left out."
+
+    def is_read(self, known: Known) -> bool:
+        return not self.only_with or self.only_with == known["model"].name
+
+    def limits(self, known: Known) -> tuple[int, int] | None:
+        """In tokens, if there is a model to make them."""
+        return (1, MOST_TOKENS) if "model" in known else None
+
+    def dropped(self, text: str, known: Known) -> str | None:
+        """If the model is not given a text's spaces as they stand, a sentence that says so."""
+        tokenize = getattr(known.get("model"), "tokenize", list)
+        return self.tidied if tokenize("a ") == tokenize("a") else None
 
     def read(self, text: str, known: Known) -> str:
-        if self.only_with and self.only_with != known["model"].name:
+        if not self.is_read(known):
             return text[: self.most]  # kept for later, and not read
         if not text:
             raise BadInputError(self.empty)
@@ -101,9 +115,7 @@ class Words(Kind):
         if re.search("[\ud800-\udfff]", text):
             raise BadInputError("That text has a broken character in it. Try typing it again.")
         if "model" in known and (count := len(known["model"].tokenize(text))) > MOST_TOKENS:
-            raise BadInputError(
-                f"That text makes {count:,} tokens, counting the start token, and the limit is {MOST_TOKENS}."
-            )
+            raise BadInputError(self.too_many.format(f"{count:,}"))
         return text
 
 

@@ -110,10 +110,6 @@ def looking(
 
 
 def hints(tokens: Sequence[Token]) -> list[Markup]:
-    """Legend entries for what is odd about a text's tokens."""
-    found = []
-    if tokens[-1].whole.endswith(" "):
-        found.append("Your text ends in a space (·). That is a token too, and it changes the forecast.")
-    if any(token.piece for token in tokens):
-        found.append("Small numbers mark the pieces of a character that takes several tokens.")
-    return [note(hint) for hint in found]
+    """A legend entry for the pieces of characters, if a text has any."""
+    hint = "Small numbers mark the pieces of a character that takes several tokens."
+    return [note(hint)] if any(token.piece for token in tokens) else []

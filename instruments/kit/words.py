@@ -17,12 +17,16 @@ def _visible(character: str) -> str:
     return SPACES.get(character) or (f"U+{ord(character):04X}" if unseen else character)
 
 
+def spelt_out(text: str) -> str:
+    """With a mark for each character that cannot be seen."""
+    return "".join(map(_visible, text))
+
+
 def label(token: Token, space: bool = False, longest: int = 24) -> str:
     """A token with nothing invisible in it. The one space before a word shows only with `space`."""
     if token == START:
         return "start"
-    text = token.whole if space else re.sub(r"^ (?=\S)", "", token.whole)
-    text = "".join(map(_visible, text))
+    text = spelt_out(token.whole if space else re.sub(r"^ (?=\S)", "", token.whole))
     if unicodedata.category(text[0]).startswith("M"):  # an accent with no letter under it
         text = "◌" + text
     if len(text) > longest:
