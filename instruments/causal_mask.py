@@ -1,6 +1,6 @@
 """The mask that hides the future, and what a head does when it is lifted."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -32,6 +32,7 @@ class Masking:
     ahead: Array  # [query]: the share of its attention that goes to later tokens
     cells: int
     future_cells: int
+    leaks: bool = field(repr=False)  # the mask is on, but edited code lets the future through
 
 
 def causal_mask(
@@ -45,14 +46,20 @@ def causal_mask(
     run = model.run(tokens, Edits(mask=mask), until=layer)
     scores, weights = run.scores(layer)[head], run.attention(layer)[head]  # [query, key]
     future = ~np.tri(len(tokens), dtype=bool)  # [query, key]: the key comes after the query
-    mask = mask and not weights[future].any()  # what really happened, if the model’s code was edited
-    return Masking(
-        tokens, mask, scores, weights, (weights * future).sum(axis=1), future.size, int(future.sum())
-    )
+    leaks = mask and bool(weights[future].any())  # only if the model’s code was edited
+    ahead = (weights * future).sum(axis=1)
+    return Masking(tokens, mask and not leaks, scores, weights, ahead, future.size, int(future.sum()), leaks)
 
 
 def describe(result: Masking, query: int) -> Markup:
     token, count = result.tokens[query], len(result.tokens)
+    if result.leaks:
+        return say(
+            "With the edited mask, {} gives {} of its attention to earlier tokens, and {} to later ones.",
+            token,
+            strong(percent(result.weights[query, :query].sum())),
+            strong(percent(result.ahead[query]), changed=True),
+        )
     if query == count - 1:
         return say(
             "{} is last, so it sees all {} tokens, with the mask or without.", token, strong(str(count))

@@ -55,6 +55,14 @@ def test_an_edit_changes_its_figure_and_nothing_else(ask):
     assert all(sys.modules[name] is module for name, module in modules.items())
 
 
+def test_a_flipped_mask_is_not_called_off(ask):
+    flipped = edited(BLOCK, "np.where(allowed,", "np.where(allowed.T,")
+    readout = ask(flipped, "causal-mask")["readout"]
+    sentences = re.findall(r"With the edited mask, \S+ gives (\S+) of", re.sub("<[^>]*>", "", readout))
+    assert sentences == ["0%"] * 8  # the one on show, and one for each token
+    assert "With the mask off" in ask(flipped, "causal-mask", SETTINGS | {"mask": "false"})["readout"]
+
+
 def test_a_run_with_an_edited_mask_owes_nothing_to_the_run_before(ask):
     flipped = edited(BLOCK, "np.where(allowed,", "np.where(allowed.T,")
     other = SETTINGS | {"text": "the cat sat on the moon"}
