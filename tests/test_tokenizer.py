@@ -1,3 +1,4 @@
+import re
 import unicodedata
 from functools import cache
 
@@ -92,3 +93,19 @@ def test_the_pieces_of_a_character_are_shown_under_it(model):
     assert start == "<|endoftext|>"
     assert len(pieces) > 1
     assert [(token.whole, token.piece) for token in pieces] == [("🧶", i + 1) for i in range(len(pieces))]
+
+
+def makes_a_word(character):
+    """As `WORD` in `site/js/controls.js` has it, which refuses a text by its count of words."""
+    return unicodedata.category(character)[0] in "LNP"
+
+
+def test_wordpiece_drops_no_letter_number_or_punctuation():
+    assert all(map(words, filter(makes_a_word, map(chr, range(0x110000)))))
+
+
+@pytest.mark.parametrize("name", ["gpt2", "pocket", "minilm"])
+@given(TEXTS)
+def test_a_text_has_more_tokens_than_words(name, text):
+    found = [word for word in re.split("[ \t\n\r]", text) if any(map(makes_a_word, word))]
+    assert len(load_model(name).tokenize(text)) > len(found)

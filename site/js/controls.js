@@ -2,6 +2,9 @@
 
 import { all, one } from "./dom.js";
 
+/** Each of these makes at least one token, whatever the tokenizer. */
+const WORD = /[\p{L}\p{N}\p{P}][^ \t\n\r]*/gu;
+
 export class Controls {
   /** The input that holds half-composed text, which must not be written over. @type {EventTarget | null} */
   composing = null;
@@ -41,6 +44,7 @@ export class Controls {
       if (except.includes(name) || input === this.composing || Controls.read(input) === state[name]) continue;
       if (input.type === "checkbox") input.checked = state[name] === "true";
       else input.value = state[name];
+      input.style.removeProperty("--held"); // see form.js
     }
   }
 
@@ -62,11 +66,21 @@ export class Controls {
       Object.assign(this.inputs.get(name) ?? {}, { min, max });
   }
 
-  /** Whether something typed could be wrong in a way that only Python can tell.
-   * @param {Settings} state @param {string[]} typed */
-  needPython(state, typed) {
-    const couldBeTooManyTokens = (/** @type {string} */ text) => new Blob([text]).size >= SITE.mostTokens;
-    return typed.some((name) => this.inputs.get(name)?.type === "text" || couldBeTooManyTokens(state[name]));
+  /** Whether a note gives the rule of one of these numbers. @param {string} note @param {string[]} names */
+  isRule(note, names) {
+    const openings = names.map((name) => this.inputs.get(name)?.dataset.rule?.split("{")[0]);
+    return openings.some((opening) => opening && note.startsWith(opening));
+  }
+
+  /** Whether one of these inputs could be wrong in a way that only Python can tell.
+   * @param {Settings} state @param {string[]} names */
+  needPython(state, names) {
+    return names.some((name) => {
+      const { type, validity } = this.inputs.get(name) ?? {};
+      if (type === "number") return !validity?.valid; // by the last drawing's limits, which may have changed
+      // A byte may make a token, and a model may add one at each end.
+      return type === "text" || (type === "textarea" && new Blob([state[name]]).size + 2 > SITE.mostTokens);
+    });
   }
 
   /** What can be refused without starting Python.
@@ -78,6 +92,9 @@ export class Controls {
         const length = state[name].replace(/[\ud800-\udbff](?=[\udc00-\udfff])/g, "").length;
         if (!length) return dataset.empty;
         if (length > Number(dataset.most)) return dataset.tooLong?.replace("{}", length.toLocaleString("en"));
+        const fewest = 1 + (state[name].match(WORD)?.length ?? 0); // tokens, with the start token
+        if (fewest > Number(dataset.mostTokens))
+          return dataset.tooMany?.replace("{}", `at least ${fewest.toLocaleString("en")}`);
       }
       if (dataset.rule && typed.includes(name) && !validity.valid) {
         return dataset.rule.replace("{low}", min).replace("{high}", max);

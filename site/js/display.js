@@ -7,6 +7,8 @@ import { placeTabStops } from "./stops.js";
 
 /** Past this much markup, replacing a drawing is much quicker than moving it into its new shape. */
 const MOST_TO_MORPH = 120_000;
+/** Between a message and the box below it, in pixels. */
+const GAP = 12;
 
 const ORIGINS = {
   recorded: "computed when this page was built",
@@ -93,6 +95,18 @@ export class Display {
     this.set("problem");
     one(this.element, "[role=alert]").textContent = words;
     one(this.element, "[data-do=retry]").hidden = !retry;
+    this.keepBoxClear();
+  }
+
+  /** A message hangs from the sentence, which sticks to the top of the window. If it hides the box that the
+   * reader is typing in, scroll the box out from under it. */
+  keepBoxClear() {
+    const box = this.element.querySelector(":is(textarea, [type=text], [type=number]):focus");
+    if (!box) return;
+    const [verdict, messages] = [".verdict", ".messages"].map((part) => one(this.element, part));
+    const [under, over] = [box, messages].map((part) => part.getBoundingClientRect());
+    if (under.top >= over.bottom || under.bottom <= over.top) return;
+    scrollBy({ top: under.top - verdict.offsetHeight - over.height - GAP, behavior: "instant" });
   }
 
   /** @param {Progress} progress */
@@ -117,5 +131,6 @@ export class Display {
     const button = one(this.element, "[data-do=small]");
     button.hidden = smallBytes === null;
     button.textContent = `Use ${small} now${smallBytes ? ` (${megabytes(smallBytes)})` : ""}`;
+    this.keepBoxClear();
   }
 }

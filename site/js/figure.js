@@ -6,6 +6,7 @@ import { all, hasFlag, one } from "./dom.js";
 import * as engine from "./engine.js";
 import { listenToForm } from "./form.js";
 import { forLink, readFile, withSamples } from "./media.js";
+import { mended } from "./mending.js";
 import { Problem } from "./problem.js";
 import { recorded } from "./recordings.js";
 import { listenToDrawing, pressHeld } from "./touch.js";
@@ -70,6 +71,16 @@ export class Figure {
   /** Whether a state has the drawing's model and text, and so its limits too. @param {Settings} state */
   hasDrawnInput(state) {
     return this.controls.subject.every((name) => state[name] === this.drawn[name]);
+  }
+
+  /** The settings that may be fitted to a new text without a word. If the model is new too, a value that the
+   * reader chose is worth one. */
+  followingText() {
+    const { state, drawn, spec } = this;
+    if (this.controls.texts.every((name) => state[name] === drawn[name])) return [];
+    const given = (/** @type {string} */ name) =>
+      [spec.start, ...spec.presets].some((preset) => preset[name] === state[name]);
+    return this.names.filter((name) => state.model === drawn.model || given(name));
   }
 
   /** Whether the outcome still waits for the reader's guess. */
@@ -138,13 +149,13 @@ export class Figure {
     this.recording(settings).catch(() => {});
   }
 
-  /** @param {Settings} state */
-  recording(state) {
+  /** @param {Settings} state @param {string[]} names the settings that must match */
+  recording(state, names = this.names) {
     // An input that the chosen model does not use has no say in which drawing is right.
     const idle = this.controls.idle(state);
     return recorded(
       this.spec.index,
-      this.names.map((name) => (idle.includes(name) ? null : state[name])),
+      this.names.map((name) => (names.includes(name) && !idle.includes(name) ? state[name] : null)),
     );
   }
 
@@ -195,19 +206,22 @@ export class Figure {
   /** @param {Origin} origin @param {AbortSignal} signal */
   async resolve({ typed = [], strange }, signal) {
     const report = (/** @type {Progress} */ progress) => this.display.progress(progress);
+    const quiet = strange ? [] : this.followingText();
     /** @param {Settings} settings @param {boolean} draw */
-    const ask = (settings, draw) => {
+    const ask = async (settings, draw) => {
       const question = { instrument: this.instrument, settings, firm: typed, draw };
-      return this.edit ? this.edit.ask(question, signal, report) : engine.ask(question, signal, report);
+      const answer = await (this.edit ?? engine).ask(question, signal, report);
+      return { ...answer, notes: answer.notes.filter((note) => !this.controls.isRule(note, quiet)) };
     };
     const anyExtras = !this.controls.onRequest.some((name) => strange && name in strange);
     let { state, notes } = withSamples(this.state, this.controls);
     let shown = await this.nearestRecording(state, anyExtras);
     // Python checks doubtful settings first, so that nobody is asked to download a model for a mistake.
     const unknown = Object.keys(strange ?? {}).some((name) => !(name in state || name in this.views.views));
-    const doubtful = unknown || (!shown && (strange || this.controls.needPython(state, typed)));
-    if (doubtful && !(await engine.cost("")).ask) {
-      ({ state, notes } = await ask(strange ?? state, false));
+    const unchecked = this.hasDrawnInput(state) ? typed : [...typed, ...this.controls.texts];
+    if (unknown || (!shown && (strange || this.controls.needPython(state, unchecked)))) {
+      if (!(await engine.cost("")).ask) ({ state, notes } = await ask(strange ?? state, false));
+      else if (strange) ({ state, notes } = await mended(this, { state, notes }, strange));
       shown = await this.nearestRecording(state, anyExtras);
     }
     signal.throwIfAborted();

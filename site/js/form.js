@@ -7,6 +7,9 @@ import { playSound } from "./speaker.js";
 
 /** @typedef {import("./figure.js").Figure} Figure */
 
+/** How soon after a key or a click, in milliseconds, a change of text is taken to be its doing. */
+const JUST_NOW = 250;
+
 /** @param {Figure} figure */
 const focusStage = ({ element }) => one(element, ".stage").focus({ preventScroll: true });
 
@@ -87,6 +90,22 @@ function takeEnter(figure, box) {
   });
 }
 
+/** A box grows with its text, and pushes the buttons under it, only straight after a key or a click. Text can
+ * also come by dictation or from the browser's own menu, and the page must not move by itself.
+ * @param {Figure} figure @param {HTMLElement} box */
+function holdHeight({ element }, box) {
+  let pressed = -Infinity;
+  for (const type of ["keydown", "click"]) {
+    element.addEventListener(type, ({ timeStamp }) => {
+      pressed = timeStamp;
+      box.style.removeProperty("--held");
+    });
+  }
+  box.addEventListener("beforeinput", ({ timeStamp }) => {
+    if (timeStamp - pressed > JUST_NOW) box.style.setProperty("--held", getComputedStyle(box).height);
+  });
+}
+
 /** @param {Figure} figure */
 export function listenToForm(figure) {
   const { element, spec } = figure;
@@ -97,7 +116,10 @@ export function listenToForm(figure) {
     const button = hit(event, "button");
     if (button) press(figure, button);
   });
-  for (const box of all(element, "textarea")) takeEnter(figure, box);
+  for (const box of all(element, "textarea")) {
+    takeEnter(figure, box);
+    holdHeight(figure, box);
+  }
   for (const button of all(element, "[data-preset]")) {
     button.addEventListener("pointerenter", () => figure.expect(spec.presets[Number(button.dataset.preset)]));
   }
