@@ -6,9 +6,9 @@ import { all, hasFlag, one } from "./dom.js";
 import * as engine from "./engine.js";
 import { listenToForm } from "./form.js";
 import { forLink, readFile, withSamples } from "./media.js";
-import { mended } from "./mending.js";
 import { Problem } from "./problem.js";
 import { recorded } from "./recordings.js";
+import { importChecked } from "./scripts.js";
 import { listenToDrawing, pressHeld } from "./touch.js";
 import { ViewState } from "./views.js";
 
@@ -221,7 +221,11 @@ export class Figure {
     const unchecked = this.hasDrawnInput(state) ? typed : [...typed, ...this.controls.texts];
     if (unknown || (!shown && (strange || this.controls.needPython(state, unchecked)))) {
       if (!(await engine.cost("")).ask) ({ state, notes } = await ask(strange ?? state, false));
-      else if (strange) ({ state, notes } = await mended(this, { state, notes }, strange));
+      else if (strange) {
+        // Without it, the offer stands, and Python checks the link afterwards.
+        const mending = await importChecked("mending", () => import("./mending.js")).catch(() => undefined);
+        if (mending) ({ state, notes } = await mending.mended(this, { state, notes }, strange));
+      }
       shown = await this.nearestRecording(state, anyExtras);
     }
     signal.throwIfAborted();
