@@ -3,7 +3,7 @@
 import time
 from collections import defaultdict
 from collections.abc import Callable, Hashable
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -27,14 +27,12 @@ from .digests import checksum, digest
 from .errors import BuildError
 from .figures.checks import blamed, checked, place
 from .figures.figure import PageFigure
-from .figures.gallery import preview
+from .figures.gallery import add_pictures, preview
 from .models.checkpoints import CHECKPOINTS
 from .output import Output
 from .places import DATA, console
 
 T = TypeVar("T")
-
-_preview = cache(preview)
 
 
 def _root(address: str) -> str:
@@ -50,7 +48,6 @@ def template_environment() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     templates.policies["json.dumps_kwargs"] = {"sort_keys": False}
-    templates.filters["preview"] = _preview
     return templates
 
 
@@ -86,7 +83,7 @@ def _draw_instrument(name: str, output: Output) -> dict[str, Any]:
         where = place(name, "PRESETS")
         raise BuildError(f"{where}: The instrument {name} refuses a preset or a default. {error}") from error
     with blamed(name, "has no picture for the gallery. Draw one with kit.shapes.svg", "draw"):
-        _preview(published["shown"]["drawing"])
+        preview(published["shown"]["drawing"])
     return published
 
 
@@ -165,7 +162,8 @@ class Builder:
             self.add_page(document.address, document.template, document=document, **values)
         for name, figure in published.items():
             self.add_page(f"instruments/{name}/", "instrument.html", published=figure)
-        self.add_page("instruments/", "instruments.html", published=published)
+        pictures = add_pictures(self.output, [figure["shown"]["drawing"] for figure in published.values()])
+        self.add_page("instruments/", "instruments.html", published=published, pictures=pictures)
         self.add_page("404.html", "404.html")
         add_search(self.output)
         add_offline(self.output, assets["site"], self.add_page)

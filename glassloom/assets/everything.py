@@ -55,7 +55,7 @@ def add_assets(output: Output, instruments: list[str], chapters: list[str]) -> d
     clips = {
         file.stem: file.read_bytes() for file in sorted(SAMPLES.glob("whisper/*.wav")) if "whisper" in used
     }
-    sounds = {name: output.add_asset(f"{name}.{digest(clip)}.wav", clip) for name, clip in clips.items()}
+    sounds = {name: output.add_download(f"sound-{name}", compress(clip)) for name, clip in clips.items()}
     return {
         "site": site,
         "sounds": sounds,

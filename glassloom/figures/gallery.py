@@ -1,7 +1,13 @@
-"""The picture that stands for an instrument in the gallery."""
+"""The picture that stands for an instrument in the gallery. `site/js/gallery.js` is the other end."""
 
+import json
+from functools import cache
 from xml.etree import ElementTree
 
+from ..downloads import Download, compress
+from ..output import Output
+
+IN_THE_PAGE = 6  # pictures. The others are fetched as the reader comes near, so a new card costs little
 FLAT = 1.6  # a picture this much wider than it is tall would leave a square card mostly empty
 
 
@@ -21,6 +27,7 @@ def _interest(picture: ElementTree.Element) -> float:
     return parts * min(_shape(picture), 1 / _shape(picture)) ** 3  # a thin strip makes a poor card
 
 
+@cache
 def preview(drawing: str) -> str:
     """The busiest picture of a drawing, without what its views are hiding."""
     root = ElementTree.fromstring(f"<div>{drawing}</div>")
@@ -33,3 +40,10 @@ def preview(drawing: str) -> str:
     if _shape(picture) > FLAT:
         picture.set("class", "flat")
     return ElementTree.tostring(picture, encoding="unicode")
+
+
+def add_pictures(output: Output, drawings: list[str]) -> list[str | Download]:
+    """For each drawing, its card's picture or the file that holds it."""
+    pictures = list(map(preview, drawings))
+    later = [compress(json.dumps(picture).encode()) for picture in pictures[IN_THE_PAGE:]]
+    return [*pictures[:IN_THE_PAGE], *(output.add_download("card", packed) for packed in later)]

@@ -54,17 +54,21 @@ async function explain([file], error) {
   throw (error.status && (await outdated(file))) || error;
 }
 
-/** A small file of JSON, left to the browser's own cache. @param {Download} download */
-export async function fetchData(download) {
+/** A small file, left to the browser's own cache.
+ * @template T @param {Download} download @param {(download: Download, body: Blob) => Promise<T>} read */
+export async function fetchSmall(download, read) {
   /** @param {RequestCache} cache */
   const attempt = (cache) =>
-    fetchChecked(new URL(download[0], ASSETS), { cache }, (body) => unpackData(download, body));
+    fetchChecked(new URL(download[0], ASSETS), { cache }, (body) => read(download, body));
   // The second try goes past that cache, which may be holding a bad copy.
   const { content } = await attempt("default")
     .catch(() => attempt("reload"))
     .catch((error) => explain(download, error));
   return content;
 }
+
+/** A small file of JSON. @param {Download} download */
+export const fetchData = (download) => fetchSmall(download, unpackData);
 
 /** A large file, from storage if an earlier visit left it there.
  * @param {Download} download @param {AbortSignal} signal @param {(bytes: number) => void} onBytes

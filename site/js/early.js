@@ -29,7 +29,7 @@ document.addEventListener("swup:content:replace", () => {
 
 /** Leave the book readable, and say why its figures cannot be changed. @param {string} reason */
 function freeze(reason) {
-  for (const cover of all(document, ".cover")) cover.remove();
+  for (const part of all(document, ".cover, .preview:empty")) part.remove();
   for (const control of all(document, "[data-tool], figure :is(button, input, select, textarea)"))
     control.toggleAttribute("disabled", true);
   for (const notes of all(document, "figure .notes, .shelf [role=alert]")) notes.textContent = reason;

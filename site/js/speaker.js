@@ -1,6 +1,7 @@
 // Plays the sound that a figure's model hears.
 
-import { ASSETS } from "./downloads.js";
+import { fetchSmall } from "./downloads.js";
+import { unpack } from "./files.js";
 import { controlOf, RATE } from "./media.js";
 
 /** @type {AudioContext | undefined} */
@@ -14,8 +15,7 @@ export async function playSound(button) {
   speaker ??= new AudioContext();
   let buffer;
   if (dataset.sound) {
-    const response = await fetch(new URL(dataset.sound, ASSETS));
-    buffer = await speaker.decodeAudioData(await response.arrayBuffer());
+    buffer = await speaker.decodeAudioData(await fetchSmall(JSON.parse(dataset.sound), unpack));
   } else {
     const samples = new Int16Array(Uint8Array.from(atob(value.split(":")[2]), (c) => c.charCodeAt(0)).buffer);
     buffer = new AudioBuffer({ length: samples.length, sampleRate: RATE });

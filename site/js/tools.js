@@ -14,6 +14,7 @@ const TOOLS = {
   code: () => import("./code/code.js"),
   data: () => import("./share/data.js"),
   framed: () => import("./share/framed.js"),
+  gallery: () => import("./gallery.js"),
   offline: () => import("./offline/offline.js"),
   present: () => import("./present/present.js"),
   search: () => import("./search/search.js"),

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 TEXT = "Owls hunt at night"
+TOKEN_LIMIT = "counting the start token, and the limit is 256."
 FAULTS = {
     "refused": lambda server, content: server.answer(403, b"No"),
     "replaced": lambda server, content: server.answer(200, b"<html>Blocked by the school filter</html>"),
@@ -24,9 +25,10 @@ def on_pocket(reader, name="attention-matrix"):
     [
         ("text", "", "Type a few words first."),
         ("text", "🧶" * 5001, "That text has 5,001 characters, and the limit is 5,000."),
+        ("text", "a " * 256, f"That text makes at least 257 tokens, {TOKEN_LIMIT}"),
         ("layer", "6", "Layer must be a whole number from 0 to 5."),
     ],
-    ids=["empty", "long", "range"],
+    ids=["empty", "long", "wordy", "range"],
 )
 def test_plain_mistakes_are_refused_without_python(reader, name, value, message):
     on_pocket(reader)

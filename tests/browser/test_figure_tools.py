@@ -25,7 +25,7 @@ def test_a_slow_tool_opens_once_and_only_on_the_page_that_asked(reader, leaves, 
         reader.figure.locator("[data-tool=data]").dblclick()
         if leaves:
             follow(reader, f"{reader.root}instruments/next-token/")
-    expect(reader.page.locator("head link[href*='/data.']")).to_have_count(0)
+    expect(reader.page.locator("[rel=modulepreload][href*='/data.']")).to_have_count(0)
     assert reader.page.locator("dialog").count() == boxes
 
 

@@ -181,11 +181,11 @@ def test_a_changed_worker_never_runs(reader, site):
 
 
 def test_a_damaged_sound_changes_no_figure(reader):
-    reader.server.faults[".wav"] = lambda server, content: server.answer(200, b"<html>Blocked</html>")
+    reader.server.faults["sound-"] = lambda server, content: server.answer(200, b"<html>Blocked</html>")
     reader.open("instruments/three-senses/", model="whisper")
     readout = reader.says()
     reader.click("[data-listen]")
-    expect(reader.figure.locator("[role=alert]")).not_to_be_empty()
+    expect(reader.figure.locator("[role=alert]")).to_contain_text("A download failed (sound-")
     assert reader.says() == readout
 
 
