@@ -56,14 +56,15 @@ def token_chip(place: int, token: Token, spot: Spot, *attributes: Attributes) ->
 
 
 def _on_one_line(tokens: Sequence[Token], width: float) -> list[Spot] | None:
-    for size in np.arange(LARGEST, SMALLEST - 0.1, -0.5):
-        spots = lay_out(tokens, width, float(size), LOFT, line=1)
-        if spots[-1].y == LOFT:
-            spare = width - 2 - spots[-1].x - spots[-1].width
-            gap = min(spare / len(spots), 34)
-            first = (spare - gap * (len(spots) - 1)) / 2
-            return [spot._replace(x=spot.x + first + gap * i) for i, spot in enumerate(spots)]
-    return None
+    if lay_out(tokens, width, SMALLEST, LOFT, line=1)[-1].y > LOFT:
+        return None
+    sizes = np.arange(LARGEST, SMALLEST - 0.1, -0.5).tolist()
+    tries = (lay_out(tokens, width, size, LOFT, line=1) for size in sizes)
+    spots = next(spots for spots in tries if spots[-1].y == LOFT)
+    spare = width - 2 - spots[-1].x - spots[-1].width
+    gap = min(spare / len(spots), 34)
+    first = (spare - gap * (len(spots) - 1)) / 2
+    return [spot._replace(x=spot.x + first + gap * i) for i, spot in enumerate(spots)]
 
 
 def _arc(query: Spot, key: Spot, weight: float, span: float, kind: str) -> Markup:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
 from instruments.model import Token
 from instruments.model.tokenizer import START
@@ -17,6 +18,7 @@ def _visible(character: str) -> str:
     return SPACES.get(character) or (f"U+{ord(character):04X}" if unseen else character)
 
 
+@lru_cache(1024)
 def spelt_out(text: str) -> str:
     """With a mark for each character that cannot be seen."""
     return "".join(map(_visible, text))
@@ -36,6 +38,7 @@ def label(token: Token, space: bool = False, longest: int = 24) -> str:
     )
 
 
+@lru_cache(1024)
 def columns(text: str) -> float:
     """How wide a label is in the token font, in letters. Other scripts come from wider fonts."""
     return sum(1 if c < "\u0250" or c == "…" else 2.1 if c >= "\u2600" else 1.4 for c in text)
