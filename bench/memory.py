@@ -12,6 +12,7 @@ from contextlib import closing
 from itertools import islice
 from pathlib import Path
 from queue import Queue
+from statistics import median
 
 from .host import Host
 from .machine import Gauge, Peak, renderers_of
@@ -20,6 +21,7 @@ from .tab import MODELS, Run
 from .texts import Texts
 
 LIMITS = {"pocket": 350, "gpt2": 600}
+VISITS = 7
 FIRST = "instruments/head-ablation/"
 FLAGS = [
     *["--headless", "--disable-gpu", "--no-first-run"],
@@ -79,11 +81,19 @@ def _peaks(run: Run, model: str) -> list[Peak]:
     return list(peaks)
 
 
+def _cell(peaks: tuple[Peak, ...]) -> str:
+    pss = [peak.pss for peak in peaks]
+    return f"{median(pss):,.0f} ({min(pss):,.0f}–{max(pss):,.0f}) / {median(p.rss for p in peaks):,.0f}"
+
+
 def measure(run: Run) -> list[Target]:
-    peaks = {model: _peaks(run, model) for model in MODELS}
+    by_step = {
+        model: list(zip(*(_peaks(run, model) for _ in range(VISITS)), strict=True)) for model in MODELS
+    }
     paragraph(
-        "The peak so far of the tab's process, which holds its worker too, in MB, as *PSS / RSS*. PSS counts "
-        "only the tab's share of the pages that Chromium's processes have in common. The window is "
+        "The peak so far of the tab's process, which holds its worker too, in MB, as *PSS (range) / RSS*. "
+        f"Each is the median of {VISITS} visits, which differ in when the browser collects garbage. "
+        "PSS counts only the tab's share of the pages that Chromium's processes have in common. The window is "
         "narrow, at a phone's pixel density, and no debugger is attached."
     )
     steps = [
@@ -92,11 +102,14 @@ def measure(run: Run) -> list[Target]:
         "turning off a head of the first block, and changing the last word twice",
         "the same text in `attention-matrix`",
     ]
-    cells = ([f"{peak.pss:,.0f} / {peak.rss:,.0f}" for peak in each] for each in peaks.values())
+    cells = (map(_cell, each) for each in by_step.values())
     table(["after", *MODELS.values()], zip(steps, *cells, strict=True))
     return [
         at_most(
-            f"tab memory at peak (PSS), on a phone, on {title}", peaks[model][-1].pss, LIMITS[model], "MB"
+            f"tab memory at peak (PSS), on a phone, on {title}: the median visit",
+            median(max(peak.pss for peak in visit) for visit in zip(*by_step[model], strict=True)),
+            LIMITS[model],
+            "MB",
         )
         for model, title in MODELS.items()
     ]

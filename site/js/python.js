@@ -3,6 +3,16 @@
 import { ASSETS, fetchKept, forgetOldFiles, soFar } from "./downloads.js";
 import { Problem } from "./problem.js";
 
+/** Fetching and unpacking a file leaves several copies of it as garbage, which Chromium is slow to collect.
+ * It does so when buffers have grown by 64 MB. One that is never written to counts, but takes no memory. */
+function inviteCollection() {
+  try {
+    new ArrayBuffer(70e6);
+  } catch {
+    // A browser that cannot find the room has collected already.
+  }
+}
+
 /** The downloads of the runtime or of one model. Two run at once, to spare a phone's memory. */
 class Shipment {
   stopper = new AbortController();
@@ -18,6 +28,7 @@ class Shipment {
     this.files.set(download[0], count);
     const work = Promise.resolve(this.lanes.shift())
       .then(() => fetchKept(download, this.stopper.signal, onBytes))
+      .finally(inviteCollection)
       .then(use);
     this.lanes.push(work.catch(() => {}));
     return work;
