@@ -93,8 +93,8 @@ def measure(run: Run) -> list[Target]:
     paragraph(
         "The peak so far of the tab's process, which holds its worker too, in MB, as *PSS (range) / RSS*. "
         f"Each is the median of {VISITS} visits, which differ in when the browser collects garbage. "
-        "PSS counts only the tab's share of the pages that Chromium's processes have in common. The window is "
-        "narrow, at a phone's pixel density, and no debugger is attached."
+        "PSS counts only the tab's share of the pages that Chromium's processes have in common. "
+        "The window is narrow, at a phone's pixel density, and no debugger is attached."
     )
     steps = [
         "opening `head-ablation`",
