@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 from playwright.sync_api import sync_playwright
 
-from glassloom.places import console
+from glassloom.paths import console
 
 from . import building, every_instrument, machine, memory, page, report, transfers
 from .peer import comparison

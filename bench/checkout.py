@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from glassloom.places import CACHE, DATA
+from glassloom.paths import CACHE, DATA
 
 COMMAND = [sys.executable, "-m", "glassloom"]
 

@@ -5,9 +5,9 @@ from functools import partial
 from statistics import median
 
 from glassloom.models.reading_encoders import SAMPLES
-from instruments.kit.catalogue import Instrument, find, names
 from instruments.kit.parameters import Kind, Models, Slider, Whole, Words
 from instruments.model import DESIGNS
+from instruments.runtime.catalogue import Instrument, find, names
 
 from .report import Target, amount, at_most, paragraph, table
 from .tab import MODELS, Run, Tab

@@ -6,7 +6,7 @@ from http.server import ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
-from glassloom.serving.server import Handler
+from glassloom.commands.serve.server import Handler
 
 
 class Host:

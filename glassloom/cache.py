@@ -13,7 +13,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from .digests import checksum
-from .places import CACHE, console
+from .paths import CACHE, console
 
 KEPT_DAYS = 30
 OURS = re.compile(r"([\w-]+-[0-9a-f]{12})\.(?:seal|draft|lock)")  # the folder may hold other people's files

@@ -11,7 +11,7 @@ import typer
 
 from .errors import explained
 from .folders import default_out, find_book, open_book
-from .places import authored, console
+from .paths import authored, console
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
@@ -47,7 +47,7 @@ def main(context: typer.Context) -> None:
 def build(out: Out = None, book: Book = None) -> None:
     """Write the site."""
     with plain_errors():
-        from .pages import build_site
+        from .builder import build_site
 
         book = open_book(book)
         build_site(out or default_out(book), book)
@@ -62,7 +62,7 @@ def serve(
 ) -> None:
     """Build the site, serve it, and refresh the open page whenever a source is saved."""
     with plain_errors():
-        from .serving.live import serve_site
+        from .commands.serve.live import serve_site
 
         book = find_book(book)
         serve_site(book, out or default_out(book), host, port)
@@ -72,7 +72,7 @@ def serve(
 def new(name: Annotated[str, typer.Argument(help="For example: my-idea")], book: Book = None) -> None:
     """Write a working instrument and its test, to make your own."""
     with plain_errors():
-        from .scaffold import write_instrument
+        from .commands.new import write_instrument
 
         print(write_instrument(name, book))
 
@@ -91,20 +91,21 @@ def run(
         print(context.get_help())
         return
     with plain_errors():
-        from . import describing, running
+        from .commands.describe import description, listing
+        from .commands.run import as_json
 
         open_book(book)
         if instrument is None:
-            print(describing.listing())
+            print(listing())
         elif describe:
-            print(describing.description(instrument))
+            print(description(instrument))
         elif out:
-            from .figure_file import write_figure
+            from .commands.figure_file import write_figure
 
             write_figure(instrument, settings or [], out)
             console.print(f"Wrote {out}.")
         else:
-            print(running.as_json(instrument, settings or []))
+            print(as_json(instrument, settings or []))
 
 
 @app.command("zip")
@@ -113,7 +114,7 @@ def zip_site(
 ) -> None:
     """Write the site as one zip, for a school's server or a memory stick."""
     with plain_errors():
-        from .archive import SERVE, write_zip
+        from .commands.zip import SERVE, write_zip
 
         write_zip(open_book(book), out)
         console.print(f"Wrote {out} ({out.stat().st_size / 1e6:.0f} MB). Unzip it, and in its folder run:")

@@ -1,4 +1,4 @@
-"""The files that a page fetches on demand. `site/js/downloads.js` is the other end.
+"""The files that a page fetches on demand. `site/js/downloads/downloads.js` is the other end.
 
 Each is gzip under the name `.bin`. So it travels compressed from any host, no server is tempted to
 unpack it on the way, and gzip's checksum lets the page tell it from a damaged or wrong file.

@@ -6,7 +6,7 @@ from pathlib import Path
 import instruments
 
 from .errors import BuildError
-from .places import DATA, IN_CHECKOUT, INSTRUMENTS
+from .paths import DATA, IN_CHECKOUT, INSTRUMENTS
 
 
 def _holds_a_book(folder: Path) -> bool:

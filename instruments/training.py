@@ -19,7 +19,7 @@ from instruments.kit.tables import Table, percents, placed, rounded, table
 from instruments.kit.words import columns, label, percent, say, strong
 from instruments.model import Array, Token
 from instruments.model.learning import Batch, Tables, descend, forward, noise, surprise, write
-from instruments.model.lessons import CONTEXT, RARE, WORD, Lesson, game, reading
+from instruments.model.training_data import CONTEXT, RARE, WORD, Lesson, game, reading
 
 TITLE = "Train a transformer"
 PRESETS = {

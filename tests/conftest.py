@@ -14,7 +14,7 @@ from hypothesis import HealthCheck, settings
 from glassloom.figures.results import load_model
 from glassloom.models.checkpoints import CHECKPOINTS
 from glassloom.models.packing import unpacked
-from glassloom.places import DATA, STARTERS
+from glassloom.paths import DATA, STARTERS
 from instruments.model import Model
 
 # A property that needs another count says so with `generated.cases`, which follows the profile.
@@ -46,7 +46,7 @@ def float32():
 
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
-    from glassloom.pages import build_site
+    from glassloom.builder import build_site
 
     folder = tmp_path_factory.mktemp("host") / "school" / "ai"
     build_site(folder)

@@ -1,1 +1,1 @@
-"""What pages load besides their own HTML. Start at `everything.py`."""
+"""What pages load besides their own HTML. Start at `collect.py`."""

@@ -1,6 +1,6 @@
 """The checksums with which a browser refuses a damaged script, stylesheet or font.
 
-`site/js/scripts.js` is the other end.
+`site/js/lib/scripts.js` is the other end.
 """
 
 import base64

@@ -14,7 +14,7 @@ from ..cache import made_once
 from ..digests import digest_files
 from ..downloads import Download, compress
 from ..output import Output
-from ..places import DATA
+from ..paths import DATA
 from .chapter_sizes import chapter_sizes
 from .scripts import bundled_script
 

@@ -19,10 +19,10 @@ from ..digests import digest, digest_files
 from ..errors import BuildError
 from ..figures.imports import names_behind
 from ..figures.naming import module_of
+from ..npm import node_modules
 from ..output import Output
-from ..places import DATA, console, instrument_folders
+from ..paths import DATA, console, instrument_folders
 from . import precompile
-from .scripts import node_modules
 
 NUMPY = "numpy==2.6.0"
 NUMPY_SHA256 = "25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc"

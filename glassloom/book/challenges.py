@@ -6,11 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from instruments.kit.edition import original_source
 from instruments.kit.parameters import BadInputError, quoted, suggestion
-from instruments.kit.workshop import Workshop
 from instruments.model import DESIGNS
 from instruments.model.stack import unwatched
+from instruments.runtime.edit_bridge import EditBridge
+from instruments.runtime.overlay import original_source
 
 from ..downloads import read_file, read_index
 from ..figures.figure import PageFigure
@@ -31,17 +31,17 @@ class Line(NamedTuple):
     text: str
 
 
-def open_workshop(models: Iterable[str] = DESIGNS) -> Workshop:
+def open_bridge(models: Iterable[str] = DESIGNS) -> EditBridge:
     files = {name: list(read_index(packed_folder(name))) for name in models}
-    return Workshop(json.dumps(files), "", unwatched, sys.stderr.write)
+    return EditBridge(json.dumps(files), "", unwatched, sys.stderr.write)
 
 
-def ask_workshop(workshop: Workshop, question: dict[str, Any]) -> dict[str, Any]:
+def ask_bridge(bridge: EditBridge, question: dict[str, Any]) -> dict[str, Any]:
     """Run edited code as the reader's worker does, with the same files of weights."""
-    while "missing" in (answer := json.loads(workshop.answer(json.dumps(question)))):
+    while "missing" in (answer := json.loads(bridge.answer(json.dumps(question)))):
         folder = packed_folder(answer["model"])
         for file in answer["missing"]:
-            workshop.add_file(answer["model"], file, read_file(folder, file))
+            bridge.add_file(answer["model"], file, read_file(folder, file))
     return answer
 
 
@@ -120,7 +120,7 @@ def _passes(figure: PageFigure, settings: dict[str, str], files: dict[str, str],
     }
     models = [settings["model"]] if "model" in settings else []
     answer = remembered(
-        figure.instrument, ["challenge", question], lambda: ask_workshop(open_workshop(models), question)
+        figure.instrument, ["challenge", question], lambda: ask_bridge(open_bridge(models), question)
     )
     if trouble := answer.get("problem") or answer.get("fault", {}).get("error"):
         raise BadInputError(f"This does not run: {trouble}")

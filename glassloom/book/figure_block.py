@@ -2,8 +2,8 @@
 
 import shlex
 
-from instruments.kit.catalogue import Settings, find
 from instruments.kit.parameters import BadInputError, quoted, suggestion
+from instruments.runtime.catalogue import Settings, find
 
 from ..figures.figure import PageFigure
 from ..settings import from_pairs

@@ -15,11 +15,11 @@ from jinja2.sandbox import SandboxedEnvironment
 from markdown.inlinepatterns import InlineProcessor
 from markdown.util import STX
 
-from instruments.kit.catalogue import find
 from instruments.kit.markup import join, plain
 from instruments.kit.parameters import BadInputError, quoted, suggestion
 from instruments.kit.words import chip, percent
 from instruments.model import DESIGNS
+from instruments.runtime.catalogue import find
 
 from ..errors import BuildError, in_words
 from ..figures.figure import PageFigure, Quoted

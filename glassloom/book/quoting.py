@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from instruments.kit.catalogue import Settings
 from instruments.kit.parameters import BadInputError
+from instruments.runtime.catalogue import Settings
 
 from ..figures.figure import PageFigure
 from ..figures.recordings import State, one_click

@@ -14,11 +14,11 @@ from typing import Any, get_type_hints
 
 import numpy as np
 
-from instruments.kit.catalogue import Instrument, as_data, find, names
 from instruments.kit.parameters import BadInputError, Kind, Models
+from instruments.runtime.catalogue import Instrument, as_data, find, names
 
 from ..errors import BuildError, in_words, place_of
-from ..places import instrument_folders
+from ..paths import instrument_folders
 from .imports import files_behind
 from .naming import NAME, core_of, file_of, module_of, name_of
 

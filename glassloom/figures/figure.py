@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urlencode
 
-from instruments.kit.catalogue import Instrument, Settings, from_values
 from instruments.kit.parameters import BadInputError, quoted, suggestion
+from instruments.runtime.catalogue import Instrument, Settings, from_values
 
 from ..output import Output
 from .recordings import State, record

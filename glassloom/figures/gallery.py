@@ -1,4 +1,4 @@
-"""The picture that stands for an instrument in the gallery. `site/js/gallery.js` is the other end."""
+"""The picture that stands for an instrument in the gallery. `site/js/page/gallery.js` is the other end."""
 
 import json
 from functools import cache

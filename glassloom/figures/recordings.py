@@ -1,6 +1,6 @@
 """The states near a figure's presets, drawn by the build so that a click needs no Python.
 
-`site/js/recordings.js` is the other end.
+`site/js/figure/recordings.js` is the other end.
 """
 
 import html
@@ -11,8 +11,8 @@ from itertools import count
 from typing import Any
 from urllib.parse import parse_qsl
 
-from instruments.kit.catalogue import Instrument
 from instruments.kit.parameters import BadInputError, Choice, OnRequest, Slider, Switch, Whole
+from instruments.runtime.catalogue import Instrument
 
 from ..downloads import Download, compress
 from ..output import Output

@@ -6,7 +6,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from instruments.kit.catalogue import Instrument, Reading, Settings
+from instruments.runtime.catalogue import Instrument, Reading, Settings
 
 from .. import models
 from ..digests import digest, digest_files

@@ -11,10 +11,10 @@ from pathlib import Path
 from types import FrameType
 from typing import Any, NamedTuple
 
-from instruments.kit.catalogue import Instrument, find
-from instruments.kit.edition import file_of, original_source
 from instruments.kit.parameters import OnRequest
 from instruments.model import make_model
+from instruments.runtime.catalogue import Instrument, find
+from instruments.runtime.overlay import file_of, original_source
 
 from ..digests import digest, digest_files
 from ..downloads import Download, compress
@@ -29,7 +29,7 @@ LANDMARKS = {
     "Feed-forward": r"\.bend\(",
     "The stream": r"x = x \+ .*(feed_forward|neurons)",
 }
-PLUMBING = {"kit/catalogue.py", "kit/parameters.py"}  # they call the core, and are not called by it
+PLUMBING = {"runtime/catalogue.py", "kit/parameters.py"}  # they call the core, and are not called by it
 
 
 class Function(NamedTuple):

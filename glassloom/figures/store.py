@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 import diskcache
 
-from ..places import CACHE, console
+from ..paths import CACHE, console
 
 T = TypeVar("T")
 

@@ -11,13 +11,13 @@ import numpy as np
 from glassloom.cache import made_once
 from glassloom.digests import digest, digest_files
 from glassloom.downloads import read_file, read_index, write_folder
-from glassloom.places import console
-from instruments.kit.bridge import read_arrays
+from glassloom.paths import console
 from instruments.kit.parameters import BadInputError, quoted, suggestion
 from instruments.model import DESIGNS, make_model
 from instruments.model.matrices import Packed
 from instruments.model.paired import ZERO
 from instruments.model.weights import Weights
+from instruments.runtime.bridge import read_arrays
 
 from .checkpoints import CHECKPOINTS
 from .packing import PACKERS

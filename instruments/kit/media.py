@@ -1,6 +1,6 @@
 """Pictures and sounds as parameters.
 
-A value is the name of a sample, or what `site/js/media.js` made of a reader's file: `own:` and the
+A value is the name of a sample, or what `site/js/figure/media.js` made of a reader's file: `own:` and the
 RGBA bytes of a 224-pixel square, or `own:SECONDS:` and 16-bit mono samples, both in base 64. A link
 holds only the word `own`.
 """

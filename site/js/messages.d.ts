@@ -76,7 +76,7 @@ interface Fault {
   words: string;
 }
 
-/** What else edited code may answer. It can forge any answer, so `code/vet.js` checks them. */
+/** What else edited code may answer. It can forge any answer, so `code/sanitise.js` checks them. */
 interface Edited {
   fault?: Fault;
   passed?: boolean[];

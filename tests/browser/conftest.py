@@ -16,8 +16,8 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 from bench.machine import installed_chromium
-from glassloom.serving.server import Handler
-from instruments.kit.edition import original_source
+from glassloom.commands.serve.server import Handler
+from instruments.runtime.overlay import original_source
 
 PATIENCE = 180_000
 expect.set_options(timeout=30_000)

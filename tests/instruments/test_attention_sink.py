@@ -3,9 +3,9 @@ import pytest
 
 from glassloom.figures.results import load_model, result_of
 from instruments.attention_sink import LONGEST, PASSAGE, attention_sink
-from instruments.kit.catalogue import find
 from instruments.model import Model, stack
 from instruments.model.language import CHUNK
+from instruments.runtime.catalogue import find
 
 
 def test_surprise_scored_in_chunks_equals_one_forecast_at_a_time():

@@ -3,8 +3,8 @@ import pytest
 
 from glassloom.figures.results import load_model, result_of
 from instruments.cost_calculator import BYTES, PRESETS, cost_calculator, in_bytes, short
-from instruments.kit.catalogue import find
 from instruments.model.transformer import hide_distant, hide_future
+from instruments.runtime.catalogue import find
 
 
 def test_presets_have_their_published_sizes() -> None:

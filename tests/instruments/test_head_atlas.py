@@ -3,8 +3,8 @@ import pytest
 
 from glassloom.figures.results import load_model, result_of
 from instruments.head_atlas import draw, head_atlas
-from instruments.kit.catalogue import find
 from instruments.kit.jobs import job_score, jobs
+from instruments.runtime.catalogue import find
 
 
 def test_each_job_marks_the_cells_that_its_name_says():

@@ -7,8 +7,8 @@ from instruments.model import Design, learning
 from instruments.model.arithmetic import Linear, Norm, layer_norm
 from instruments.model.edits import BlockEdits
 from instruments.model.learning import Batch, Tables, backward, descend, forward, noise, surprise, write
-from instruments.model.lessons import CONTEXT, MOST_KINDS, RARE, WORD, game, reading
 from instruments.model.matrices import Plain
+from instruments.model.training_data import CONTEXT, MOST_KINDS, RARE, WORD, game, reading
 from instruments.model.transformer import Block, block
 
 VOCABULARY, PLACES, WIDTH = 5, 4, 6

@@ -3,10 +3,10 @@ import math
 import pytest
 
 from glassloom.figures.results import load_model, result_of
-from instruments.kit.catalogue import find
 from instruments.kit.parameters import BadInputError
 from instruments.model.arithmetic import softmax
 from instruments.needle import HAYSTACKS, PLACES, needle, recall
+from instruments.runtime.catalogue import find
 
 
 def test_only_the_fact_moves() -> None:

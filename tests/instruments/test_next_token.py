@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from glassloom.figures.results import load_model
-from instruments.kit.catalogue import find
 from instruments.kit.parameters import MOST_TOKENS, BadInputError
 from instruments.model.arithmetic import softmax
 from instruments.next_token import reshape, roll
+from instruments.runtime.catalogue import find
 
 CHANCES = np.array([0.5, 0.3, 0.15, 0.05])
 Clicks = dict[str, dict[str, str]]

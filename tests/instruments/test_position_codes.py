@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from glassloom.figures.results import load_model
-from instruments.kit.catalogue import find
 from instruments.kit.parameters import BadInputError
 from instruments.model import Edits
 from instruments.position_codes import position_codes, sinusoids
+from instruments.runtime.catalogue import find
 
 
 def test_the_waves_follow_the_papers_formula() -> None:

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from glassloom.figures.results import load_model, result_of
-from instruments.kit.catalogue import find
 from instruments.kit.media import Picture
 from instruments.kit.parameters import BadInputError
 from instruments.kit.shapes import photo
+from instruments.runtime.catalogue import find
 from instruments.three_senses import draw, likeness
 
 

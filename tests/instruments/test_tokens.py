@@ -3,10 +3,10 @@ import pytest
 
 from glassloom import models
 from glassloom.figures.results import load_model, result_of
-from instruments.kit.catalogue import find
 from instruments.model import Model
 from instruments.model.matrices import Plain
 from instruments.model.weights import MissingFilesError, Weights
+from instruments.runtime.catalogue import find
 from instruments.tokens import cosines, tokens
 
 

@@ -6,9 +6,9 @@ import math
 import numpy as np
 import pytest
 
-from instruments.kit.catalogue import as_data
 from instruments.kit.markup import join
 from instruments.model import learning
+from instruments.runtime.catalogue import as_data
 from instruments.training import draw, training
 
 

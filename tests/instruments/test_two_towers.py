@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from glassloom.figures.results import load_model, result_of
-from instruments.kit.catalogue import find
 from instruments.model import Array
 from instruments.model.spectrogram import RATE
+from instruments.runtime.catalogue import find
 from instruments.two_towers import Heard, draw, stretch
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from instruments.kit.catalogue import find
-from tests.comparison import HEART, assert_same_as_host, unrecorded
+from instruments.runtime.catalogue import find
+from tests.support.comparison import HEART, assert_same_as_host, unrecorded
 
 
 @pytest.mark.parametrize("name", HEART)

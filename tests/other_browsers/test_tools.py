@@ -83,7 +83,7 @@ def test_a_figure_gives_its_data(visitor):
 
 
 def run_at_the_end(visitor, code):
-    visitor.click(".workbench .editor")
+    visitor.click(".code-panel .editor")
     ActionChains(visitor.driver).key_down(Keys.CONTROL).send_keys(Keys.END).key_up(Keys.CONTROL).perform()
     visitor.type(code.replace("\n", Keys.ENTER))
     visitor.click("[data-code=run]")
@@ -92,7 +92,7 @@ def run_at_the_end(visitor, code):
 def test_edited_code_runs_and_can_be_stopped(visitor):
     visitor.open(MATRIX, **ON_POCKET)
     visitor.click("[data-tool=code]")
-    assert visitor.find(".workbench .editor").size["width"] < visitor.find(".workbench").size["width"]
+    assert visitor.find(".code-panel .editor").size["width"] < visitor.find(".code-panel").size["width"]
     run_at_the_end(visitor, "print(6 * 7)\n")
     visitor.settle()
     assert visitor.says("figure [role=alert]") == ""
@@ -117,14 +117,14 @@ def newcomer(driver, site):
 
 def test_a_saved_book_works_with_the_server_stopped(newcomer):
     newcomer.open("offline/")
-    newcomer.hear(".shelf [role=status]", "not saved yet")
+    newcomer.hear(".saving [role=status]", "not saved yet")
     newcomer.click("[data-do=save]")
-    newcomer.hear(".shelf [role=status]", "The book is saved, with Pocket.")
+    newcomer.hear(".saving [role=status]", "The book is saved, with Pocket.")
     newcomer.stop_server()
     # Firefox's driver makes its own refresh a forced one, which goes past a service worker.
     newcomer.evaluate("() => { document.body.className = 'left'; setTimeout(() => location.reload()); }")
     newcomer.find("body:not(.left)")
-    newcomer.hear(".shelf [role=status]", "It works with the network off")
+    newcomer.hear(".saving [role=status]", "It works with the network off")
     newcomer.open(CHAPTER)
     newcomer.find("figure .readout")
     newcomer.open(MATRIX, **ON_POCKET)

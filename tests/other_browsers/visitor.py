@@ -9,7 +9,7 @@ from selenium.webdriver import ActionChains
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
-from glassloom.serving.server import Handler
+from glassloom.commands.serve.server import Handler
 
 PATIENCE = 180
 

@@ -1,25 +1,25 @@
 // "Show the code", and the challenges that lead to it. docs/editing-code.md describes the whole.
 
-import { openDialog } from "../dialog.js";
-import { fetchData } from "../downloads.js";
-import { Quest } from "./quest.js";
-import { Workbench } from "./workbench.js";
+import { fetchData } from "../downloads/downloads.js";
+import { openDialog } from "../lib/dialog.js";
+import { ChallengeView } from "./challenge.js";
+import { CodePanel } from "./panel.js";
 
 /** @type {Sources | undefined} */
 let sources;
-/** @type {WeakMap<import("../figure.js").Figure, Workbench>} */
-const workbenches = new WeakMap();
+/** @type {WeakMap<import("../figure/figure.js").Figure, CodePanel>} */
+const panels = new WeakMap();
 
-/** @param {import("../tools.js").Place} place */
+/** @param {import("../page/tools.js").Place} place */
 export async function open({ figures, figure, button }) {
-  const quest = button?.dataset.challenge ? new Quest(button) : undefined;
-  const subject = quest ? figures.find(({ id }) => id === quest.challenge.figure) : figure;
+  const task = button?.dataset.challenge ? new ChallengeView(button) : undefined;
+  const subject = task ? figures.find(({ id }) => id === task.challenge.figure) : figure;
   sources ??= await fetchData(SITE.sources).catch(() => {
     openDialog("The code did not load", "<p>Check your connection, then try again.</p>");
   });
   if (!sources || !subject?.element.isConnected) return;
-  const workbench = workbenches.get(subject) ?? new Workbench(subject, sources);
-  workbenches.set(subject, workbench);
-  workbench.open(button);
-  if (quest) workbench.take(quest);
+  const panel = panels.get(subject) ?? new CodePanel(subject, sources);
+  panels.set(subject, panel);
+  panel.open(button);
+  if (task) panel.take(task);
 }

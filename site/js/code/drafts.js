@@ -1,6 +1,6 @@
 // The files that a reader has changed for one figure. They stay on this device.
 
-import { ifStorage, keepLocally } from "../storage.js";
+import { ifStorage, keepLocally } from "../lib/storage.js";
 
 /** Whole files, each with the version of the original that it began from.
  * @typedef {Sources["files"]} Draft */

@@ -1,10 +1,10 @@
 // Stands in for the engine while a figure runs a reader's code.
 
-import * as engine from "../engine.js";
-import { Problem } from "../problem.js";
-import { vetFault, vetShown } from "./vet.js";
+import { Problem } from "../lib/problem.js";
+import * as engine from "../python/engine.js";
+import { safeFault, safeShown } from "./sanitise.js";
 
-/** @typedef {import("../figure.js").Figure} Figure */
+/** @typedef {import("../figure/figure.js").Figure} Figure */
 /** @typedef {object} Listener
  * @property {(text: string) => void} printed
  * @property {(fault: Fault) => void} failed
@@ -50,12 +50,12 @@ export class Runner {
     const answer = await engine.ask({ ...question, edit: this.edit }, signal, report, onPrint);
     signal.throwIfAborted();
     if (answer.fault) {
-      const fault = vetFault(answer.fault);
+      const fault = safeFault(answer.fault);
       listener.failed(fault);
       if (/memory/i.test(fault.error)) release(figure); // a worker gives its memory back only by ending
       throw new Problem(fault.words);
     }
-    const shown = vetShown(answer, figure, question.settings);
+    const shown = safeShown(answer, figure, question.settings);
     if (question.draw) {
       await this.check(question.instrument, signal, report);
       listener.drew(answer.same === true);

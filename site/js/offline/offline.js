@@ -1,8 +1,8 @@
 // The "Save for offline" page: shows what saver.js knows, and passes the reader's presses on to it.
 
-import { all, hit, one, say } from "../dom.js";
-import { megabytes, soFar } from "../downloads.js";
-import { ifStorage } from "../storage.js";
+import { megabytes, soFar } from "../downloads/downloads.js";
+import { all, hit, one, say } from "../lib/dom.js";
+import { ifStorage } from "../lib/storage.js";
 import { filesOf, Saver, sizeOf } from "./saver.js";
 
 /** @typedef {Awaited<ReturnType<Saver["survey"]>>} Survey */
@@ -56,7 +56,7 @@ async function draw() {
   const turn = ++drawings;
   const found = await saver.survey();
   const lasting = found.works && (await ifStorage(() => navigator.storage.persisted()));
-  const panel = /** @type {HTMLElement | null} */ (document.querySelector(".shelf"));
+  const panel = /** @type {HTMLElement | null} */ (document.querySelector(".saving"));
   if (!panel || turn !== drawings) return;
   const { job, barred, failure } = saver;
   const focused = /** @type {HTMLElement | null} */ (panel.querySelector(":focus"));
@@ -78,7 +78,7 @@ async function draw() {
 
 function drawProgress() {
   const { job } = saver;
-  const meter = document.querySelector(".shelf .meter");
+  const meter = document.querySelector(".saving .meter");
   if (!meter || !job?.size) return;
   one(meter, "progress").setAttribute("value", String(job.done / job.size));
   one(meter, "span").textContent = soFar(job.done, job.size);
@@ -98,7 +98,7 @@ async function act(event) {
 }
 
 export async function open() {
-  const panel = one(document, ".shelf");
+  const panel = one(document, ".saving");
   await saver.recall();
   panel.addEventListener("click", act);
   panel.addEventListener("change", () => {

@@ -1,7 +1,7 @@
 // Starts and ends this book's service worker.
 
-import { ROOT } from "../downloads.js";
-import { Problem } from "../problem.js";
+import { ROOT } from "../downloads/downloads.js";
+import { Problem } from "../lib/problem.js";
 
 const SCRIPT = "service-worker.js";
 

@@ -1,15 +1,15 @@
 // Saves the book and frees it again. A save goes on while the reader is in another chapter.
 
-import { ROOT } from "../downloads.js";
-import { Problem } from "../problem.js";
-import { ifStorage } from "../storage.js";
-import { published } from "./edition.js";
-import { offerReload } from "./notice.js";
+import { ROOT } from "../downloads/downloads.js";
+import { published } from "../downloads/edition.js";
+import { offerReload } from "../downloads/notice.js";
+import { Problem } from "../lib/problem.js";
+import { ifStorage } from "../lib/storage.js";
 import { learnRedirect, register, registration } from "./registration.js";
-import { Shelf, SILENCE } from "./shelf.js";
+import { SavedBook, SILENCE } from "./saved-book.js";
 
-/** @typedef {import("./edition.js").Edition} Edition */
-/** @typedef {import("./shelf.js").Item} Item */
+/** @typedef {import("../downloads/edition.js").Edition} Edition */
+/** @typedef {import("./saved-book.js").Item} Item */
 
 const STILL = "You can still read the book and run its figures while you are connected.";
 const KEPT = "What arrived is kept, so Retry fetches only the rest.";
@@ -21,7 +21,7 @@ const WHY = {
   full: `This device has no room for the rest. Choose fewer models or free some space, then retry. ${STILL}`,
 };
 
-const shelf = new Shelf(ROOT);
+const savedBook = new SavedBook(ROOT);
 
 /** @param {Item[]} items */
 export const sizeOf = (items) => items.reduce((sum, { size }) => sum + size, 0);
@@ -29,7 +29,7 @@ export const sizeOf = (items) => items.reduce((sum, { size }) => sum + size, 0);
 /** The files of one model, or else of the book and Python.
  * @param {Edition} edition @param {string} [model] */
 export const filesOf = (edition, model) =>
-  model ? (edition.models[model] ?? []).map(shelf.large) : shelf.items(edition, []);
+  model ? (edition.models[model] ?? []).map(savedBook.large) : savedBook.items(edition, []);
 
 /** @param {unknown} error */
 function inWords(error) {
@@ -53,12 +53,12 @@ export class Saver {
 
   /** Find out whether this browser can save, and what the reader chose last time. */
   async recall() {
-    const stores = await ifStorage(() => shelf.held());
+    const stores = await ifStorage(() => savedBook.held());
     if (!isSecureContext) this.barred = WHY.http;
     else if (!stores) this.barred = WHY.denied;
     else if (!("serviceWorker" in navigator)) this.barred = WHY.unable;
-    if (!this.job) this.chosen = (await ifStorage(shelf.wishes)) ?? [SITE.small];
-    this.edition ??= (await ifStorage(shelf.saved))?.edition;
+    if (!this.job) this.chosen = (await ifStorage(savedBook.wishes)) ?? [SITE.small];
+    this.edition ??= (await ifStorage(savedBook.saved))?.edition;
   }
 
   /** With no network, the saved edition is the newest known. */
@@ -69,14 +69,16 @@ export class Saver {
   /** What is on the device, and what the reader's choice still needs. */
   async survey() {
     /** @type {Set<IDBValidKey>} */
-    const held = (await ifStorage(() => shelf.held())) ?? new Set();
-    const saved = await ifStorage(shelf.saved);
+    const held = (await ifStorage(() => savedBook.held())) ?? new Set();
+    const saved = await ifStorage(savedBook.saved);
     const missing = (/** @type {Item[]} */ items) => sizeOf(items.filter(({ key }) => !held.has(key)));
     const serving = Boolean((await ifStorage(registration))?.active);
     const works = saved && serving && !missing(filesOf(saved.edition)) ? saved : undefined;
     const { edition, chosen } = this;
-    const wanted = edition ? shelf.items(edition, [...new Set([...(saved?.models ?? []), ...chosen])]) : [];
-    const begun = Boolean(await ifStorage(shelf.wishes));
+    const wanted = edition
+      ? savedBook.items(edition, [...new Set([...(saved?.models ?? []), ...chosen])])
+      : [];
+    const begun = Boolean(await ifStorage(savedBook.wishes));
     return { held, missing, works, begun, size: sizeOf(wanted), left: missing(wanted) };
   }
 
@@ -91,14 +93,14 @@ export class Saver {
       const edition = await published(ROOT, this.edition, promptly);
       this.edition = edition;
       await register(promptly);
-      if (document.querySelector('script[src^="/.live/"]')) await shelf.markAuthors();
+      if (document.querySelector('script[src^="/.live/"]')) await savedBook.markAuthors();
       const { size, left, works } = await this.survey();
       Object.assign(job, { size, done: size - left });
       const smallFirst = this.chosen.toSorted(
         (a, b) => sizeOf(filesOf(edition, a)) - sizeOf(filesOf(edition, b)),
       );
       onProgress();
-      await shelf.save(edition, smallFirst, signal, (bytes) => {
+      await savedBook.save(edition, smallFirst, signal, (bytes) => {
         job.done = Math.min(size, job.done + bytes);
         onProgress();
       });
@@ -116,9 +118,9 @@ export class Saver {
     try {
       if (model) {
         this.chosen = this.chosen.filter((name) => name !== model);
-        if (this.edition) await shelf.remove(this.edition, model);
+        if (this.edition) await savedBook.remove(this.edition, model);
       } else {
-        await shelf.empty();
+        await savedBook.empty();
         await (await registration())?.unregister();
       }
     } catch (error) {

@@ -1,7 +1,7 @@
 // Answers from the saved book, and moves it on to a new edition when the server has one.
 
-import { published } from "./edition.js";
-import { Shelf } from "./shelf.js";
+import { published } from "../downloads/edition.js";
+import { SavedBook } from "./saved-book.js";
 
 /** @typedef {Event & {request: Request, waitUntil: (work: Promise<unknown>) => void,
  *   respondWith: (response: Promise<Response>) => void}} FetchEvent */
@@ -12,7 +12,7 @@ const GIVE_UP = 30_000;
 
 const worker = /** @type {any} */ (self);
 const root = new URL(worker.registration.scope);
-const shelf = new Shelf(root);
+const savedBook = new SavedBook(root);
 
 /** The check under way. Pages share its wait, so a network that hangs delays only the first.
  * @type {ReturnType<typeof startCheck> | undefined} */
@@ -23,18 +23,18 @@ let failed = "";
 /** @param {Promise<unknown>} work @param {number} time */
 const atMost = (work, time) => Promise.race([work, new Promise((resolve) => setTimeout(resolve, time))]);
 
-/** @param {import("./edition.js").Edition} edition */
+/** @param {import("../downloads/edition.js").Edition} edition */
 async function renew(edition) {
-  const saved = await shelf.renew(edition).then(
+  const saved = await savedBook.renew(edition).then(
     () => true,
     () => false,
   );
-  if ((!saved && failed === edition.id) || (await shelf.isAuthors())) return;
+  if ((!saved && failed === edition.id) || (await savedBook.isAuthors())) return;
   failed = saved ? "" : edition.id;
   for (const tab of await worker.clients.matchAll()) tab.postMessage({ root: root.href, saved });
 }
 
-/** @param {import("./edition.js").Edition} known @param {boolean} loading whether a tab is starting afresh */
+/** @param {import("../downloads/edition.js").Edition} known @param {boolean} loading whether a tab is starting afresh */
 function startCheck(known, loading) {
   const news = published(root, known, AbortSignal.timeout(GIVE_UP)).catch(() => undefined);
   const done = news.then(async (edition) => {
@@ -42,7 +42,7 @@ function startCheck(known, loading) {
     check = undefined;
     // Another tab may still be showing an older edition.
     if (edition === known && loading && (await worker.clients.matchAll()).length <= 1)
-      await shelf.tidy(known);
+      await savedBook.tidy(known);
   });
   const answered = atMost(news, FOR_NEWS);
   const ready = answered.then((now) => now && now !== known && atMost(done, FOR_UPDATE));
@@ -50,9 +50,9 @@ function startCheck(known, loading) {
 }
 
 /** @param {FetchEvent} event @param {string} path from the root */
-async function fromShelf(event, path) {
-  if (path.startsWith("assets/")) return shelf.match(shelf.addressOf(path));
-  const before = await shelf.saved();
+async function fromSavedBook(event, path) {
+  if (path.startsWith("assets/")) return savedBook.match(savedBook.addressOf(path));
+  const before = await savedBook.saved();
   if (!before) return undefined;
   if (`${path}/` in before.edition.book) {
     const address = new URL(event.request.url);
@@ -64,17 +64,17 @@ async function fromShelf(event, path) {
   const { answered, ready, done } = check;
   event.waitUntil(done);
   // While `serve` is running, its own pages refresh as the author writes.
-  if ((await shelf.isAuthors()) && (await answered)) return undefined;
+  if ((await savedBook.isAuthors()) && (await answered)) return undefined;
   await ready;
-  const { edition } = (await shelf.saved()) ?? before;
-  return path in edition.book ? shelf.match(shelf.keyOf(edition, path)) : undefined;
+  const { edition } = (await savedBook.saved()) ?? before;
+  return path in edition.book ? savedBook.match(savedBook.keyOf(edition, path)) : undefined;
 }
 
 /** @param {FetchEvent} event */
 async function answer(event) {
   try {
     const path = new URL(event.request.url).pathname.slice(root.pathname.length);
-    const response = await fromShelf(event, decodeURIComponent(path).replace(/(^|\/)index\.html$/, "$1"));
+    const response = await fromSavedBook(event, decodeURIComponent(path).replace(/(^|\/)index\.html$/, "$1"));
     if (response) return response;
   } catch {
     // Storage has failed, but the network may not have.

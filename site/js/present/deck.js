@@ -1,6 +1,6 @@
 // Shows one slide at a time, in place of the chapter.
 
-import { all, make, one, say } from "../dom.js";
+import { all, make, one, say } from "../lib/dom.js";
 import { Frame, fitWords } from "./fit.js";
 import { Notes } from "./notes.js";
 import { copy, length } from "./pieces.js";

@@ -1,6 +1,6 @@
 // Makes what is on a slide fill it without spilling over.
 
-import { one } from "../dom.js";
+import { one } from "../lib/dom.js";
 
 /** Ways to set out a drawing's panels and its text box, which figures.css describes. The first is the book's. */
 const ARRANGEMENTS = ["pairs", "pairs beside", "threes", "threes beside", "lead"];

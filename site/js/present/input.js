@@ -1,6 +1,6 @@
 // Turns keys, clickers and swipes into the names of the deck's commands.
 
-import { all, hit } from "../dom.js";
+import { all, hit } from "../lib/dom.js";
 
 /** @type {Record<string, string>} */
 const KEYS = {
@@ -55,7 +55,7 @@ function taken(event) {
   if (key === "PageDown" || key === "PageUp" || key === "Escape") return false;
   if (hit(event, FIELDS)) return true;
   if (key === " ") return Boolean(hit(event, "button, summary, svg [role]"));
-  return key.length > 1 && Boolean(hit(event, "svg [role], .lectern [tabindex], .workbench"));
+  return key.length > 1 && Boolean(hit(event, "svg [role], .lectern [tabindex], .code-panel"));
 }
 
 /** @param {Document} page @param {(command: string) => void} run @param {AbortSignal} signal */

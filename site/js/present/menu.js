@@ -1,7 +1,7 @@
 // A box with the way to every section and figure, the link to this slide, and the keys.
 
-import { openDialog } from "../dialog.js";
-import { make, one } from "../dom.js";
+import { openDialog } from "../lib/dialog.js";
+import { make, one } from "../lib/dom.js";
 import { gist } from "./slides.js";
 
 const MARKUP = `<div class="slide-menu"><ol></ol><div>

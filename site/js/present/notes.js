@@ -1,7 +1,7 @@
 // Speaker notes: beside the slide, or in a window of their own for a screen that the class cannot see.
 
-import { openDialog } from "../dialog.js";
-import { all, hit, make, one } from "../dom.js";
+import { openDialog } from "../lib/dialog.js";
+import { all, hit, make, one } from "../lib/dom.js";
 import { listenForKeys } from "./input.js";
 import { copy } from "./pieces.js";
 import { gist } from "./slides.js";

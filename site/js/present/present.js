@@ -1,7 +1,7 @@
 // Present mode: starts and ends a presentation, carries out its commands, and keeps its slide in the address.
 
 import { updateHistoryRecord } from "swup";
-import { fromQuery, hit, one } from "../dom.js";
+import { fromQuery, hit, one } from "../lib/dom.js";
 import { Deck } from "./deck.js";
 import { FIELDS, listenForKeys, listenForSwipes, OVERLAYS } from "./input.js";
 import { openMenu } from "./menu.js";
@@ -157,7 +157,7 @@ class Presentation {
   }
 }
 
-/** @param {import("../tools.js").Place} place */
+/** @param {import("../page/tools.js").Place} place */
 export function open({ figures, button }) {
   const main = one(document, "main");
   if (root.classList.contains("presenting") || !main.querySelector(":scope > :is(figure, .for-class)"))

@@ -1,9 +1,9 @@
 // Makes slides from the chapter on the page. Prose is copied; a figure is only pointed to, so that it stays live.
 
-import { all, make, one } from "../dom.js";
+import { all, make, one } from "../lib/dom.js";
 import { belongs, copy, pieces, screenfuls } from "./pieces.js";
 
-/** @typedef {import("../figure.js").Figure} Figure */
+/** @typedef {import("../figure/figure.js").Figure} Figure */
 /** @typedef {object} Slide
  * @property {string} kind title, section, prose, figure, question, end, or the name of a box
  * @property {string} section the heading that it comes under

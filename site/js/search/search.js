@@ -1,9 +1,9 @@
 // Search across the book, on the reader's device. glassloom/assets/search.py writes the text that it looks through.
 
 import MiniSearch from "minisearch";
-import { openDialog } from "../dialog.js";
-import { all, hit, make, one } from "../dom.js";
-import { fetchData, ROOT } from "../downloads.js";
+import { fetchData, ROOT } from "../downloads/downloads.js";
+import { openDialog } from "../lib/dialog.js";
+import { all, hit, make, one } from "../lib/dom.js";
 
 /** @typedef {{address: string, page: string, heading: string, text: string}} Section */
 

@@ -1,7 +1,7 @@
 // A figure's numbers for a spreadsheet.
 
 import Papa from "papaparse";
-import { Problem } from "../problem.js";
+import { Problem } from "../lib/problem.js";
 import { linkTo } from "./links.js";
 
 /** Text that a spreadsheet would run. Papa Parse's own pattern misses text with a line break in it. */

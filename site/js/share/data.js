@@ -1,7 +1,7 @@
 // The Data box: a figure's sentence, to read or to hear, and its numbers as tables.
 
-import { openDialog } from "../dialog.js";
-import { one } from "../dom.js";
+import { openDialog } from "../lib/dialog.js";
+import { one } from "../lib/dom.js";
 import { listenForSaves } from "./saving.js";
 import { coverOf, factList, snapshot } from "./snapshot.js";
 import { readOnPress } from "./speech.js";
@@ -36,7 +36,7 @@ async function showTables(part, wanted) {
   }
 }
 
-/** @param {import("../figure.js").Figure} figure */
+/** @param {import("../figure/figure.js").Figure} figure */
 async function showData(figure) {
   const shot = snapshot(figure);
   const dialog = openDialog(`Data: ${shot.title}`, MARKUP);
@@ -52,7 +52,7 @@ async function showData(figure) {
   await showTables(one(dialog, ".tables"), shot.tables);
 }
 
-/** @param {import("../tools.js").Place} place */
+/** @param {import("../page/tools.js").Place} place */
 export async function open({ figure }) {
   if (!figure) return;
   const cover = coverOf(figure);

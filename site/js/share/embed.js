@@ -1,6 +1,6 @@
 // The snippet that puts a figure in a frame on someone else's page.
 
-import { all, make } from "../dom.js";
+import { all, make } from "../lib/dom.js";
 import { embedLinkTo } from "./links.js";
 import { offstage } from "./offstage.js";
 

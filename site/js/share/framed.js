@@ -1,9 +1,9 @@
 // A figure inside a frame on someone else's page.
 
-import { hasFlag, hit } from "../dom.js";
+import { hasFlag, hit } from "../lib/dom.js";
 
 /** Make links open outside the frame, and the credit lead to the state on show.
- * @param {import("../tools.js").Place} place */
+ * @param {import("../page/tools.js").Place} place */
 export function open({ figures: [figure] }) {
   /** @param {Event} event */
   function aim(event) {

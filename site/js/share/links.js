@@ -1,6 +1,6 @@
 // Addresses of a figure. Its state, and so the reader's text, is only ever in the fragment.
 
-import { ROOT } from "../downloads.js";
+import { ROOT } from "../downloads/downloads.js";
 
 /** @typedef {import("./snapshot.js").Snapshot} Snapshot */
 

@@ -1,6 +1,6 @@
 // Lays a figure out where nobody sees it, so that it can be measured at any width, in the light palette.
 
-import { make } from "../dom.js";
+import { make } from "../lib/dom.js";
 
 /** @template T @param {HTMLElement} figure @param {(figure: HTMLElement) => T} measure */
 export async function offstage(figure, measure) {

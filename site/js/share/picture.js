@@ -1,6 +1,6 @@
 // A figure as a picture that needs nothing from the site.
 
-import { all, make, one } from "../dom.js";
+import { all, make, one } from "../lib/dom.js";
 import { offstage } from "./offstage.js";
 import { node, rounded, XLINK } from "./paint.js";
 import { factList } from "./snapshot.js";

@@ -1,7 +1,7 @@
 // Saving a figure as a file. The code for each kind is fetched when it is first wanted.
 
-import { all, make } from "../dom.js";
-import { Problem } from "../problem.js";
+import { all, make } from "../lib/dom.js";
+import { Problem } from "../lib/problem.js";
 
 /** @typedef {import("./snapshot.js").Snapshot} Snapshot */
 

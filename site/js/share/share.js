@@ -1,8 +1,8 @@
 // The Share box: a link, its QR code, a snippet for another page, and files.
 
-import { openDialog } from "../dialog.js";
-import { all, one } from "../dom.js";
-import { isLight } from "../downloads.js";
+import { isLight } from "../downloads/downloads.js";
+import { openDialog } from "../lib/dialog.js";
+import { all, one } from "../lib/dom.js";
 import { frameHeight, snippet } from "./embed.js";
 import { isLocal, linkTo } from "./links.js";
 import { EASY_CHARACTERS, MOST_CHARACTERS, qrCode } from "./qr.js";
@@ -87,7 +87,7 @@ function showCode(part, link) {
   one(part, "button").onclick = () => openDialog("Scan to open the figure", code).classList.add("poster");
 }
 
-/** @param {import("../tools.js").Place} place */
+/** @param {import("../page/tools.js").Place} place */
 export async function open({ figure }) {
   if (!figure) return;
   const shot = snapshot(figure);

@@ -1,6 +1,6 @@
 // A figure as it is drawn at one moment. Links, pictures and tables are all made from this, so they agree.
 
-import { make, one } from "../dom.js";
+import { make, one } from "../lib/dom.js";
 
 /** @typedef {ReturnType<typeof snapshot>} Snapshot */
 
@@ -20,7 +20,7 @@ function inWords(input, value) {
 }
 
 /** The text, model and settings, each with its label.
- * @param {import("../figure.js").Figure} figure @returns {[label: string, value: string][]} */
+ * @param {import("../figure/figure.js").Figure} figure @returns {[label: string, value: string][]} */
 function factsOf({ element, controls, drawn, views }) {
   const idle = controls.idle(drawn);
   const used = [...controls.inputs.values()].filter(({ name }) => name !== "model" && !idle.includes(name));
@@ -43,11 +43,11 @@ function factsOf({ element, controls, drawn, views }) {
 }
 
 /** The button that would show an outcome which is hidden, on a slide or in the page.
- * @param {import("../figure.js").Figure} figure @returns {HTMLElement | null} */
+ * @param {import("../figure/figure.js").Figure} figure @returns {HTMLElement | null} */
 export const coverOf = ({ element }) =>
   element.querySelector(element.closest(".covered") ? ".curtain button" : ".cover");
 
-/** @param {import("../figure.js").Figure} figure */
+/** @param {import("../figure/figure.js").Figure} figure */
 export function snapshot(figure) {
   const { element, controls, drawn } = figure;
   figure.views.pause();

@@ -1,6 +1,6 @@
 // One of a figure's tables, a page of rows at a time.
 
-import { all, make, one } from "../dom.js";
+import { all, make, one } from "../lib/dom.js";
 
 /** Few enough to lay out at once on a phone. A long text's attention has over 60,000. */
 const MOST_CELLS = 1500;

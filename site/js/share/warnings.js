@@ -1,6 +1,6 @@
 // What a reader should know before passing a figure on.
 
-import { make, one } from "../dom.js";
+import { make, one } from "../lib/dom.js";
 
 export const BEHIND =
   "Your latest change has not been drawn. Everything here is for the last figure that was.";

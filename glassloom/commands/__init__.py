@@ -1,0 +1,1 @@
+"""What each command does, apart from `build`. `glassloom/cli.py` declares them."""

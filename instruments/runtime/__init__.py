@@ -1,0 +1,1 @@
+"""The machinery that finds and calls instruments, on the host and in the browser."""

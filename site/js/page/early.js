@@ -1,0 +1,72 @@
+// Runs before the first paint, as a plain script, so that it works where modules do not.
+
+import { all, hasFlag, make, one } from "../lib/dom.js";
+import { fetchAfresh } from "../lib/scripts.js";
+import { applyTheme } from "./theme.js";
+
+applyTheme();
+document.documentElement.toggleAttribute("data-scripted", true);
+document.documentElement.toggleAttribute("data-embed", hasFlag("embed"));
+
+const sheet = /** @type {HTMLLinkElement} */ (one(document, "link[rel=stylesheet]"));
+const refused = !getComputedStyle(document.documentElement).getPropertyValue("--ink");
+/** In a folder or a sandboxed frame, a browser cannot check a file, and so refuses any that has a checksum. */
+const checkable = origin !== "null";
+if (refused && !checkable) {
+  const unchecked = make("link", { rel: "stylesheet", href: sheet.href });
+  unchecked.setAttribute("blocking", "render");
+  sheet.replaceWith(unchecked);
+}
+if (checkable) document.fonts.addEventListener("loadingerror", () => fetchAfresh(all(document, "[as=font]")));
+
+// A font that came too late for the first page can be used from the next, where it moves nothing.
+document.addEventListener("swup:content:replace", () => {
+  if (document.fonts.status !== "loaded") return;
+  for (const rule of document.styleSheets[0].cssRules) {
+    if (rule instanceof CSSFontFaceRule) rule.style.setProperty("font-display", "swap");
+  }
+});
+
+/** Leave the book readable, and say why its figures cannot be changed. @param {string} reason */
+function freeze(reason) {
+  for (const part of all(document, ".cover, .preview:empty")) part.remove();
+  for (const control of all(document, "[data-tool], figure :is(button, input, select, textarea)"))
+    control.toggleAttribute("disabled", true);
+  for (const notes of all(document, "figure .notes, .saving [role=alert]")) notes.textContent = reason;
+}
+
+/** With no styles, a drawing shows all of its views at once, and in black. */
+function withholdDrawings() {
+  fetchAfresh([sheet]);
+  const words = `${sheet.href.split("/").at(-1)} did not load. Reload the page. If that fails, the server must send .css files unchanged, as text/css.`;
+  document.body.prepend(make("p", { role: "alert" }, words));
+  const style = new CSSStyleSheet();
+  style.replaceSync("svg, .drawing { display: none }");
+  document.adoptedStyleSheets = [style];
+}
+
+let failed = "";
+/** @param {Event} event */
+function noteFailure({ target }) {
+  if (target instanceof HTMLScriptElement) failed = target.src;
+}
+addEventListener("error", noteFailure, { capture: true });
+
+addEventListener("DOMContentLoaded", () => {
+  document.querySelector(".unscripted")?.remove();
+  if (refused && checkable) withholdDrawings();
+  if (location.protocol === "file:") {
+    freeze(
+      "To change figures or save the book, open it through a web server. In its folder, run: python3 -m http.server",
+    );
+    for (const link of /** @type {HTMLAnchorElement[]} */ (all(document, "a[href]"))) {
+      if (link.protocol === "file:" && link.pathname.endsWith("/")) link.pathname += "index.html";
+    }
+  } else if (failed) {
+    fetchAfresh(all(document, "[rel=modulepreload]"));
+    const file = failed.split("/").at(-1);
+    freeze(
+      `${file} did not load. Reload the page. If that fails, the server must send .js files as text/javascript.`,
+    );
+  }
+});

@@ -1,0 +1,86 @@
+"""The offer of a download: what is checked before it, and where each answer to it leads."""
+
+from urllib.parse import parse_qsl, urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from glassloom.figures.results import load_model
+from glassloom.models import packed_folder
+from instruments.runtime.catalogue import find
+from tests.browser.support.moves import follow
+from tests.browser.support.texts import assert_dimmed, visit
+
+
+def test_not_now_returns_to_the_model_that_drew_the_readers_text(regular):
+    visit(regular, "attention-matrix", "Seven owls sat")
+    regular.input("model").select_option("gpt2")
+    regular.click("[data-do=back]")
+    assert [regular.input(name).input_value() for name in ("model", "text")] == ["pocket", "Seven owls sat"]
+    assert_dimmed(regular, False)
+
+
+@pytest.mark.parametrize("model", ["gpt2", "pocket"])
+def test_too_many_tokens_cost_no_weights_and_bring_no_offer(reader, model):
+    reader.open("instruments/attention-matrix/")
+    reader.input("model").select_option(model)
+    reader.type("a," * 128)
+    for _ in "as typed", "after another change":
+        assert reader.says("[role=alert]").startswith("That text makes 257 tokens")
+        expect(reader.figure.locator(".offer")).to_be_hidden()
+        reader.click("[data-nudge]")
+    weights = {file.name.split(".")[0] for file in packed_folder(model).iterdir()} - {"tokenizer"}
+    assert "block-0" in weights
+    assert not weights & {name.split(".")[0] for name, _ in reader.fetched()}
+
+
+@pytest.mark.parametrize(
+    ("name", "link", "setting", "value"),
+    [
+        ("attention-matrix", {"layer": "99"}, "layer", "11"),
+        ("attention-matrix", {"head": "x"}, "head", "3"),
+        ("attention-matrix", {"model": "gpt9"}, "model", "gpt2"),
+        ("causal-mask", {"model": "Pocket", "layer": "11", "head": "0"}, "layer", "5"),
+        ("causal-mask", {"mask": "perhaps"}, "mask", "true"),
+        ("rotary", {"gap": "99"}, "gap", "10"),
+    ],
+)
+def test_a_light_link_is_put_right_as_python_would_and_with_no_offer(reader, name, link, setting, value):
+    reader.open(f"instruments/{name}/?light", **link)
+    assert reader.says(".notes") == f"The link’s {setting} cannot be “{link[setting]}”. It is now {value}."
+    assert reader.figure.get_attribute("data-status") == "ready"
+    state = find(name).read(link, load_model, firm=()).state
+    reader.page.wait_for_url(lambda url: dict(parse_qsl(urlsplit(url).fragment)).items() >= state.items())
+    assert not reader.workers
+
+
+def test_a_light_link_to_new_text_offers_a_real_model_and_an_unknown_setting_is_named(reader):
+    reader.open("instruments/attention-matrix/?light", model="gpt9", text="Owls hunt")
+    assert "your device needs its own copy of GPT-2" in reader.says(".offer")
+    reader.open("instruments/causal-mask/?light", layr=1, row=1)
+    assert reader.says(".notes") == "This figure has no “layr” to set."
+
+
+@pytest.mark.parametrize("by", ["button", "list"])
+def test_a_token_that_the_reader_never_chose_is_fitted_without_a_word(regular, by):
+    follow(regular, f"{regular.root}instruments/attention-steps/")
+    regular.click("[data-do=reset]")
+    regular.type("Owls hunt")
+    if by == "button":
+        regular.click("[data-do=small]")
+    else:
+        regular.input("model").select_option("pocket")
+        regular.settle()
+    assert (regular.input("place").input_value(), regular.says(".notes")) == ("3", "")
+    regular.type("Owls")
+    assert (regular.input("place").input_value(), regular.says(".notes")) == ("2", "")
+
+
+def test_a_layer_that_the_reader_chose_is_not(regular):
+    follow(regular, f"{regular.root}instruments/attention-steps/")
+    regular.click("[data-do=reset]")
+    regular.type("11", "layer")
+    regular.type("Owls hunt")
+    regular.input("model").select_option("pocket")
+    regular.settle()
+    assert regular.says(".notes") == "Layer must be a whole number from 0 to 5. It is now 5."

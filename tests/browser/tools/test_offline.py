@@ -1,0 +1,392 @@
+"""Saving the book, reading it with no network, and meeting a new edition."""
+
+import base64
+import gzip
+import hashlib
+import json
+import os
+import re
+import shutil
+import threading
+
+import pytest
+from playwright.sync_api import expect
+
+from glassloom.assets.offline import add_edition, megabytes
+from glassloom.downloads import Download
+from glassloom.output import Output
+
+TEXT = "Owls hunt at night"
+DENY = "IDBFactory.prototype.open = () => { throw new DOMException('', 'SecurityError') }"
+FILL = "IDBObjectStore.prototype.put = () => { throw new DOMException('', 'QuotaExceededError') }"
+STORED = """async () => {
+  const asked = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+  const base = await asked(indexedDB.open("glassloom /school/ai/assets/"));
+  const large = await asked(base.transaction("files").objectStore("files").getAllKeys());
+  const name = "glassloom /school/ai/";
+  const small = (await caches.has(name)) ? await (await caches.open(name)).keys() : [];
+  return [...large, ...small.map(({ url }) => url.split("/").at(-1))];
+}"""
+AS_UNDER_SERVE = """addEventListener("DOMContentLoaded", () =>
+  document.head.insertAdjacentHTML("beforeend", '<script src="/.live/live.js"></script>'))"""
+WORKERS = "async () => (await navigator.serviceWorker.getRegistrations()).length"
+
+
+def block_page(server, content):
+    return server.answer(200, b"<html>Blocked by the school filter</html>".ljust(len(content)))
+
+
+@pytest.fixture
+def saver(local):
+    """Only the saved book can answer for this reader: the browser's own cache stays empty."""
+    local.server.uncached = True
+    yield local
+    local.errors = [error for error in local.errors if "Failed to load resource" not in error]
+
+
+def manifest(folder):
+    [file, *_] = json.loads((folder / "edition.json").read_bytes())["manifest"]
+    return json.loads(gzip.decompress((folder / "assets" / file).read_bytes()))
+
+
+def integrity(script):
+    return base64.b64encode(hashlib.sha256(script).digest())
+
+
+def deploy(folder, words, *assets):
+    """A new edition: new words on the home page, and new names for these assets and the page's scripts."""
+    old, output = manifest(folder), Output()
+    names = [file.name for pattern in assets for file in folder.glob(f"assets/{pattern}")]
+    names += [file.name for file in folder.glob("assets/*.js") if assets]
+
+    def renamed(text):
+        for name in names:
+            text = text.replace(name, name.replace(".", ".new", 1))
+        return text
+
+    for file in folder.rglob("*.*"):
+        name = file.relative_to(folder).as_posix()
+        if name.startswith((".", "edition.", "service-worker.", "assets/edition.")):
+            continue
+        if file.suffix in (".html", ".js"):
+            text = renamed(file.read_text(encoding="utf-8"))
+            text = re.sub("<h1>.*?</h1>", f"<h1>{words}</h1>", text) if name == "index.html" else text
+            output.pages[renamed(name)] = text.encode()
+        else:
+            output.assets[renamed(name)] = file
+    for script in folder.glob("assets/*.js"):
+        sums = [integrity(script.read_bytes()), integrity(output.pages[renamed(f"assets/{script.name}")])]
+        output.pages = {name: page.replace(*sums) for name, page in output.pages.items()}
+    old = json.loads(renamed(json.dumps(old)))
+    models = {name: [Download(*file) for file in files] for name, files in old["models"].items()}
+    add_edition(output, [Download(*file) for file in old["python"]], models)
+    output.write(folder)
+
+
+def press(reader, label):
+    reader.page.locator(".saving").get_by_role("button", name=label).click()
+
+
+def panel_says(reader, words, role="status"):
+    expect(reader.page.locator(f".saving [role={role}]")).to_contain_text(words, timeout=120_000)
+
+
+def save(reader, pocket=True):
+    reader.open("offline/")
+    panel_says(reader, "not saved yet")
+    reader.page.get_by_role("checkbox", name="Pocket").set_checked(pocket)
+    press(reader, "Save for offline")
+    panel_says(reader, "The book is saved, with Pocket." if pocket else "The book is saved.")
+    expect(reader.page.locator("[data-do=save]")).to_be_hidden()
+
+
+def run_own_text(reader):
+    reader.open("instruments/attention-matrix/", model="pocket")
+    reader.type(TEXT)
+    assert reader.says("[role=alert]") == ""
+    assert reader.figure.get_attribute("data-source") == "live"
+    assert "night" in reader.figure.locator(".drawing").text_content()
+
+
+def heading(reader):
+    return reader.page.locator("h1").inner_text()
+
+
+def test_with_the_server_stopped_the_whole_book_works(saver):
+    saver.page.add_init_script("navigator.storage.persist = async () => (window.askedToLast = true)")
+    save(saver)
+    assert saver.page.evaluate("() => window.askedToLast")
+    saver.stop_server()
+    saver.page.reload()
+    panel_says(saver, "It works with the network off")
+
+    chapters = sorted(path.name for path in (saver.folder / "chapters").iterdir())
+    saver.open("")
+    saver.page.locator(".contents a").first.click()
+    expect(saver.page.locator("[rel=next]")).to_be_visible()
+    for address in [f"{chapters[0]}?light", f"{chapters[1]}/index.html?embed", f"{chapters[2]}/?slide=3"]:
+        saver.open(f"chapters/{address}")
+        assert saver.page.url.endswith(address.split("?")[1])
+        assert saver.page.locator("figure").count()
+    unreadable = saver.page.evaluate(
+        """async ([root, book]) => {
+          const size = async (path) => (await (await fetch(root + path)).blob()).size;
+          const sizes = await Promise.all(Object.keys(book).map(size));
+          return Object.keys(book).filter((path, i) => sizes[i] !== book[path][0]);
+        }""",
+        [saver.root, manifest(saver.folder)["book"]],
+    )
+    assert unreadable == []
+    saver.page.goto(saver.root.removesuffix("/"))
+    assert saver.page.url == saver.root
+
+    run_own_text(saver)
+    saver.input("model").select_option("gpt2")
+    saver.click("[data-do=accept]")
+    assert saver.says("[role=alert]").startswith("GPT-2 is not saved on this device")
+
+
+def leave_dialog(reader):
+    reader.passes_axe()
+    reader.page.locator("dialog").last.get_by_role("button", name="Close").click()
+
+
+def test_with_the_server_stopped_every_tool_works_and_passes_axe(saver):
+    save(saver)
+    saver.stop_server()
+    page, dialog = saver.page, saver.page.locator("dialog")
+    run_own_text(saver)
+
+    saver.click("[data-tool=data]")
+    expect(dialog.locator("table").first).to_contain_text("night")
+    leave_dialog(saver)
+
+    saver.click("[data-tool=share]")
+    expect(dialog.get_by_label("Link", exact=True)).to_have_value(re.compile("Owls"))
+    for kind, sign in ("png", b"PNG"), ("svg", b"night"), ("csv", b"night"):
+        with page.expect_download() as saved:
+            dialog.locator(f"[data-save={kind}]").click()
+        assert sign in saved.value.path().read_bytes()
+    dialog.get_by_role("button", name="Show it large").click()
+    leave_dialog(saver)
+    leave_dialog(saver)
+
+    saver.show_code()
+    saver.run_in_core("print('mine')\nlayr")
+    assert "layr" in saver.says("[role=alert]")
+    saver.passes_axe()
+    saver.run_in_core("head = 3")
+    assert "head 3" in saver.says()
+    saver.passes_axe()
+
+    page.click("[data-tool=search]")
+    page.get_by_role("searchbox").fill("staircase cells")
+    expect(dialog.locator("li a").first).to_be_visible()
+    saver.passes_axe()
+    page.keyboard.press("Enter")
+    expect(page.locator("h1")).to_have_text("No peeking")
+
+    page.click("[data-tool=present]")
+    expect(page.locator(".slide")).to_be_visible()
+    page.click("[data-run=menu]")
+    saver.passes_axe()
+    dialog.get_by_role("button", name="Figure:").first.click()
+    expect(page.locator(".slide figure")).to_be_visible()
+    saver.passes_axe()
+    page.keyboard.press("c")
+    saver.figure = page.locator(".slide figure")
+    saver.input("model").select_option("pocket")
+    saver.type(TEXT)
+    assert (saver.says("[role=alert]"), saver.figure.get_attribute("data-source")) == ("", "live")
+    saver.passes_axe()
+
+
+def test_a_host_may_label_downloads_as_gzip_or_pack_them_afresh(saver):
+    def labelled(pack):
+        return lambda server, content: server.answer(200, pack(content), headers={"Content-Encoding": "gzip"})
+
+    saver.server.faults = {
+        "block-0.": labelled(lambda content: gzip.compress(content, 1)),
+        "block-1.": lambda server, content: server.answer(200, gzip.compress(gzip.decompress(content), 1)),
+        "block-2.": labelled(lambda content: gzip.compress(gzip.decompress(content)[::-1], 1)),
+        ".bin": labelled(lambda content: content),
+    }
+    saver.open("instruments/residual-cut/", model="pocket", text=TEXT)
+    assert "A download failed (block-2." in saver.says("[role=alert]")
+    del saver.server.faults["block-2."]
+    saver.click("[data-do=retry]")
+    assert saver.figure.get_attribute("data-source") == "live"
+    save(saver)
+    saver.stop_server()
+    run_own_text(saver)
+
+
+def test_the_manifest_lists_every_file_once(site):
+    listed = manifest(site)
+    large = {
+        f"assets/{file}" for files in [listed["python"], *listed["models"].values()] for file, *_ in files
+    }
+    small = {f"{path}index.html" if (site / path).is_dir() else path for path in listed["book"]}
+    files = {file.relative_to(site).as_posix() for file in site.rglob("[!.]*") if file.is_file()}
+    assert not large & small
+    others = {re.sub(r"\.\w+\.bin", "", name) for name in files ^ (large | small)}
+    assert others == {"404.html", "edition.json", "service-worker.js", "assets/edition"}
+
+
+def test_a_save_can_fail_stop_and_go_on_and_fetches_nothing_twice(saver):
+    run_own_text(saver)
+    saver.open("offline/")
+    expect(saver.page.locator("[data-model=pocket] .held")).to_have_text("On this device")
+    assert saver.page.evaluate(WORKERS) == 0
+    saver.server.sent.clear()
+
+    saver.server.faults["glossary/?"] = block_page
+    press(saver, "Save for offline")
+    panel_says(saver, "(glossary). It arrived damaged, or a filter replaced it", "alert")
+    panel_says(saver, "only partly saved")
+    stored = saver.page.evaluate(STORED)
+    assert f"?{manifest(saver.folder)['book']['glossary/'][1]}" not in stored
+    assert not [name for name, _ in saver.fetched(r"(python|numpy|block-\d)\.")]
+
+    released = threading.Event()
+    saver.server.faults = {"sources/?": lambda server, content: released.wait(180) and b""}
+    saver.server.sent.clear()
+    press(saver, "Retry")
+    expect(saver.page.locator(".meter")).to_contain_text(re.compile(r"[1-9]\d+ of \d+ MB"))
+    press(saver, "Stop")
+    expect(saver.page.locator("[data-do=save]")).to_contain_text("Resume")
+    saver.server.faults.clear()
+    saver.page.reload()
+    press(saver, "Resume")
+    panel_says(saver, "The book is saved, with Pocket.")
+    released.set()
+    assert {name for name, _ in saver.fetched(r".*\.bin")} & set(stored) == set()
+
+    pocket = {file for file, *_ in manifest(saver.folder)["models"]["pocket"]}
+    assert pocket <= set(saver.page.evaluate(STORED))
+    press(saver, "Remove Pocket")
+    panel_says(saver, "The book is saved. ")
+    assert not pocket & set(saver.page.evaluate(STORED))
+    press(saver, "Free all the space")
+    expect(saver.page.locator("[data-do=empty]")).to_be_hidden()
+    assert (saver.page.evaluate(STORED), saver.page.evaluate(WORKERS)) == ([], 0)
+
+
+def test_a_new_edition_replaces_the_saved_one_only_when_it_is_whole(saver):
+    save(saver)
+    saver.open("")
+    first = heading(saver)
+    [numpy] = [file.name for file in saver.folder.glob("assets/numpy.*")]
+    deploy(saver.folder, "Second edition", numpy)
+    saver.server.faults["numpy.new"] = block_page
+    saver.page.reload()
+    assert heading(saver) == first
+    saver.open("offline/")
+    press(saver, "Update")
+    panel_says(saver, "A download failed (numpy.new", "alert")
+    saver.server.down = True
+    run_own_text(saver)
+
+    saver.server.down, saver.server.faults = False, {}
+    saver.server.sent.clear()
+    saver.page.evaluate("(root) => fetch(root).then(() => {})", saver.root)
+    expect(saver.page.locator(".edition")).to_contain_text("The book has a new edition")
+    assert {name.split(".")[0] for name, _ in saver.fetched()} - {"service-worker"} == {"edition", "numpy"}
+    assert numpy in saver.page.evaluate(STORED)  # this tab may still want it
+    saver.open("")
+    assert heading(saver) == "Second edition"
+    for _ in range(100):
+        if numpy not in (stored := saver.page.evaluate(STORED)):
+            break
+        saver.page.wait_for_timeout(100)
+    assert numpy not in stored
+
+    saver.server.flowing.clear()
+    run_own_text(saver)
+
+
+def test_two_books_on_one_host_keep_to_themselves_and_an_edit_shows(saver):
+    save(saver, pocket=False)
+    saver.server.sent.clear()
+    deploy(saver.folder, "Edited")
+    saver.open("")
+    if heading(saver) != "Edited":  # a busy machine can outlast the page's wait
+        saver.page.locator(".edition").get_by_role("button", name="Reload").click()
+    expect(saver.page.locator("h1")).to_have_text("Edited")
+    assert len([name for name, _ in saver.fetched() if not name.startswith(("edition", "service"))]) == 1
+
+    shutil.copytree(saver.folder, saver.folder / "other", copy_function=os.link)
+    outer, saver.root = saver.root, f"{saver.root}other/"
+    save(saver, pocket=False)
+    assert saver.page.evaluate(WORKERS) == 2
+    press(saver, "Free all the space")
+    panel_says(saver, "not saved yet")
+    saver.root = outer
+    saver.stop_server()
+    saver.open("offline/")
+    panel_says(saver, "The book is saved.")
+
+
+def test_an_author_who_saved_gets_the_servers_pages_while_it_runs(saver):
+    saver.page.add_init_script(AS_UNDER_SERVE)
+    save(saver, pocket=False)
+    saver.server.faults["glossary/"] = lambda server, content: server.answer(200, b"From the server")
+    read = "async (root) => (await fetch(`${root}glossary/`)).text()"
+    assert any(saver.page.evaluate(read, saver.root) == "From the server" for _ in range(5))
+    saver.stop_server()
+    assert "<h1>Glossary</h1>" in saver.page.evaluate(read, saver.root)
+
+
+def test_an_old_tab_is_told_to_reload_and_keeps_its_settings(saver):
+    saver.open("instruments/attention-matrix/", model="pocket")
+    deploy(saver.folder, "Second edition", "instruments.*.bin")
+    saver.type(TEXT)
+    assert "The book has a new edition. Reload" in saver.says("[role=alert]")
+    expect(saver.page).to_have_url(re.compile("Owls"))
+    with saver.page.expect_event("load"):
+        saver.page.locator(".edition").get_by_role("button", name="Reload").click()
+    expect(saver.figure).to_have_attribute("data-source", "live", timeout=120_000)
+    assert saver.input("text").input_value() == TEXT
+
+
+def test_an_old_tab_never_shows_a_new_page_with_its_old_scripts(saver):
+    saver.open("glossary/")
+    deploy(saver.folder, "Second edition", "instruments.*.bin")
+    saver.page.evaluate("() => addEventListener('swup:content:replace', () => (sessionStorage.mixed = true))")
+    with saver.page.expect_event("load"):
+        saver.page.click(".brand")
+    assert heading(saver) == "Second edition"
+    assert saver.page.evaluate("() => sessionStorage.mixed") is None
+
+
+def test_full_storage_is_explained_and_figures_still_run(saver):
+    saver.page.add_init_script(FILL)
+    saver.open("offline/")
+    press(saver, "Save for offline")
+    panel_says(saver, "no room", "alert")
+    run_own_text(saver)
+
+
+def test_denied_storage_is_explained(saver):
+    saver.page.add_init_script(DENY)
+    saver.open("offline/")
+    panel_says(saver, "does not let the book store anything", "alert")
+    expect(saver.page.locator("[data-do=save]")).to_be_disabled()
+
+
+def test_plain_http_is_explained(reader):
+    reader.open("offline/")
+    panel_says(reader, "only over https or from localhost", "alert")
+    expect(reader.page.locator("[data-do=save]")).to_be_disabled()
+
+
+def test_the_privacy_page_counts_real_files_and_its_light_link_asks_first(reader, site):
+    reader.open("privacy/")
+    size = sum((site / "assets" / file).stat().st_size for file, *_ in manifest(site)["models"]["gpt2"])
+    cells = reader.page.get_by_role("row", name="GPT-2").locator("td")
+    expect(cells).to_have_text([megabytes(size), megabytes(30 * size)])
+    with reader.page.expect_event("load"):
+        reader.page.get_by_role("link", name="light link to the home page").click()
+    reader.open("instruments/attention-matrix/", model="pocket", text=TEXT)
+    assert "Download Pocket" in reader.says(".offer")
+    assert not reader.workers
