@@ -18,8 +18,9 @@ from instruments.model import Array, Token
 TITLE = "Who looks at whom"
 RECORDED = 200
 LIST = "apple river seven blue chair apple river seven blue"
+BOAT = "The boat was so heavy that it sank"
 PRESETS = {
-    "The boat": {"row": 7},
+    "The boat": {"text": BOAT, "row": 7},
     "A repeated list": {"text": LIST, "layer": 5, "head": 5},
     "The list, on Pocket": {"model": "pocket", "text": LIST, "layer": 3, "head": 1},
 }
@@ -34,9 +35,7 @@ class Attention:
     thumbnails: Array = field(repr=False)  # [layer, head, row, column]
 
 
-def attention_matrix(
-    model: LanguageModel, text: Text = "The boat was so heavy that it sank", layer: Layer = 4, head: Head = 3
-) -> Attention:
+def attention_matrix(model: LanguageModel, text: Text = BOAT, layer: Layer = 4, head: Head = 3) -> Attention:
     tokens = model.tokenize(text)
     run = model.run(tokens)
     thumbnails = np.stack([shrink(run.attention(each)) for each in range(model.design.layers)])

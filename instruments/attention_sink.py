@@ -17,7 +17,7 @@ from instruments.kit.words import percent, say, strong
 from instruments.model import Array, Edits, Model, Token
 
 TITLE = "Take away the resting place"
-PRESETS = {"GPT-2": {}, "Pocket": {"model": "pocket", "window": 12}}
+PRESETS = {"GPT-2": {"model": "gpt2"}, "Pocket": {"model": "pocket", "window": 12}}
 PASSAGE = (
     "The old lighthouse stood at the end of the island. Every evening the keeper climbed the stairs, "
     "lit the lamp and looked out to sea."

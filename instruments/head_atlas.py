@@ -19,7 +19,7 @@ from instruments.model import Array, Token
 
 TITLE = "An atlas of heads"
 PRESETS = {
-    "A previous-token head": {},
+    "A previous-token head": {"layer": 4, "head": 11},
     "An induction head": {"layer": 5, "head": 5, "job": 2},
     "All of Pocket": {"model": "pocket", "layer": 2, "head": 2},
 }

@@ -26,7 +26,7 @@ PRESETS = {
     "The team, in Pocket": {"model": "pocket"},
     "No notes": {"model": "pocket", "writer": False},
     "Made-up names": {"model": "pocket", "text": "Zog met Blip and Quax. Zog met Blip and"},
-    "In GPT-2": {},
+    "In GPT-2": {"model": "gpt2"},
 }
 TEST_LIST = " moon tiger glass rain fork" * 2
 MOST_ROWS = 16

@@ -18,7 +18,7 @@ from instruments.model import Array, Edits, Token
 TITLE = "Swap two tokens"
 RECORDED = 200
 PRESETS = {
-    "The whole model": {},
+    "The whole model": {"positions": True, "mask": True},
     "No positions": {"positions": False},
     "No positions, no mask": {"positions": False, "mask": False},
     "On Pocket": {"model": "pocket"},

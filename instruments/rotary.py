@@ -18,7 +18,7 @@ from instruments.model import Array, Model, Token
 from instruments.model.arithmetic import layer_norm, linear, rotate
 
 TITLE = "Turn the query and the key"
-PRESETS = {"Three apart": {"model": "pocket"}, "One apart": {"gap": 1}, "Another head": {"head": 0}}
+PRESETS = {"Three apart": {"model": "pocket", "gap": 3}, "One apart": {"gap": 1}, "Another head": {"head": 0}}
 PLACES, WIDEST = 16, 10
 HEIGHT = 290
 

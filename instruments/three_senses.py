@@ -27,7 +27,7 @@ TITLE = "Three senses, one design"
 SENTENCE = "He sat on the river bank, then took his money to the bank"
 CAT, BREAD = Picture("cat"), Sound("bread")
 PRESETS = {
-    "A photo": {"token": 101},
+    "A photo": {"model": "dino", "token": 101},
     "A sentence": {"model": "minilm", "token": 5},
     "A sound": {"model": "whisper", "token": 32},
 }

@@ -32,8 +32,9 @@ from instruments.kit.words import counted
 from instruments.model import Array, Edits
 
 TITLE = "The workbench"
+DAYS = "Monday, Tuesday, Wednesday,"
 PRESETS = {
-    "The days": {"layer": 9, "head": 1},
+    "The days": {"text": DAYS, "layer": 9, "head": 1},
     "A list, on Pocket": {
         "model": "pocket",
         "text": "apple river seven blue chair apple river seven blue",
@@ -55,7 +56,7 @@ class Bench(Comparison):
 
 def workbench(
     model: LanguageModel,
-    text: Text = "Monday, Tuesday, Wednesday,",
+    text: Text = DAYS,
     cut: Blocks = (),
     off: Heads = (),
     silenced: Annotated[tuple[int, ...], Members("Feed-forward silenced", every_block)] = (),
