@@ -106,7 +106,7 @@ def measure(run: Run) -> list[Target]:
     table(["after", *MODELS.values()], zip(steps, *cells, strict=True))
     return [
         at_most(
-            f"tab memory at peak (PSS), on a phone, on {title}: the median visit",
+            f"tab memory at peak (PSS), in a narrow desktop window, on {title}: the median visit",
             median(max(peak.pss for peak in visit) for visit in zip(*by_step[model], strict=True)),
             LIMITS[model],
             "MB",

@@ -58,6 +58,6 @@ def test_the_python_in_the_docs_runs(capsys):
 
 
 def test_every_link_in_the_docs_leads_to_a_file():
-    for page in [*DATA.glob("*.md"), *DATA.glob("docs/*.md")]:
+    for page in [*DATA.glob("*.md"), *DATA.glob("docs/**/*.md")]:
         for link in re.findall(r"\]\(([\w./-]+\.md)", page.read_text(encoding="utf-8")):
             assert (page.parent / link).is_file(), (page, link)
