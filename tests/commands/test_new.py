@@ -1,6 +1,7 @@
 """`new`, and the code in the docs."""
 
 import re
+import shutil
 import subprocess
 import sys
 
@@ -19,8 +20,9 @@ def python(folder, *arguments, **options):
 
 def test_in_a_checkout_a_new_instrument_passes_its_own_test_and_the_common_ones(checkout):
     python(checkout, "-m", "glassloom", "new", "my-idea")
-    for name in ("conftest.py", "generated.py", "test_every_instrument.py"):
-        (checkout / "tests" / name).write_bytes((DATA / "tests" / name).read_bytes())
+    shutil.copytree(DATA / "tests" / "support", checkout / "tests" / "support")
+    for name in ("conftest.py", "instruments/test_every_instrument.py"):
+        shutil.copy(DATA / "tests" / name, checkout / "tests" / name)
     said = python(checkout, "-m", "pytest", "-v", "-k", "my_idea or my-idea")
     assert "test_my_idea.py::test_the_model_can_count PASSED" in said
     assert "test_odd_text_gives_a_sound_figure_or_a_message[my-idea-hostile] PASSED" in said

@@ -57,7 +57,7 @@ class LiveHandler(Handler):
     def send_head(self) -> io.BytesIO | BinaryIO | None:
         if self.path != LIVE_SCRIPT:
             return super().send_head()
-        script = DATA / "site" / "js" / "live.js"
+        script = DATA / "site" / "js" / "page" / "live.js"
         return self.send_content(200, script, script.read_bytes())
 
     def send_missing(self) -> io.BytesIO:

@@ -102,7 +102,7 @@ def test_the_open_page_follows_each_save_and_keeps_the_readers_place(author, che
     author.edit(checkout / "templates" / "base.html", "</footer>", "<p>For Year 9</p></footer>")
     expect(page.locator("footer")).to_contain_text("For Year 9")
     assert_kept(same_life=False)
-    script = checkout / "site" / "js" / "page.js"
+    script = checkout / "site" / "js" / "page" / "page.js"
     script.write_text(script.read_text() + 'document.body.dataset.script = "new";')
     expect(page.locator("body")).to_have_attribute("data-script", "new")
     assert_kept(same_life=False)
