@@ -48,6 +48,7 @@ class Heard:
     frames: int
     looks: Array = field(repr=False)  # [token, frame]
     loudness: Array = field(repr=False)  # [frame]
+    clip: Array = field(repr=False)  # [sample], as the model heard it
 
 
 def stretch(look: Array) -> tuple[int, int]:
@@ -82,6 +83,7 @@ def two_towers(
         frames=looks.shape[1],
         looks=looks,
         loudness=np.maximum.reduceat(np.abs(clip), np.arange(0, len(clip), FRAME)),
+        clip=clip,
     )
 
 
@@ -255,6 +257,5 @@ def draw(result: Heard, token: int = 3) -> Figure:
             key("scale", "stronger is more attention, within each row"),
         ),
     ]
-    return Figure(
-        steps.says([outcome(result, place) for place in range(steps.count)]), panels, [steps], tables(result)
-    )
+    readout = steps.says([outcome(result, place) for place in range(steps.count)])
+    return Figure(readout, panels, [steps], tables(result), sound=result.clip)

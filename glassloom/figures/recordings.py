@@ -86,7 +86,8 @@ def _bundles(figures: Iterable[tuple[list[str], Shown]]) -> list[Bundle]:
     """Neighbouring states share most of their markup, so a bundle holds each piece of it once."""
     groups: list[tuple[list[list[str]], list[Shown], dict[str, int]]] = []
     for values, figure in figures:
-        if not groups or sum(map(len, groups[-1][2])) > BUNDLE_BYTES:
+        # A sound is large and shares nothing, so its state gets a file to itself.
+        if not groups or "sound" in figure or sum(map(len, groups[-1][2])) > BUNDLE_BYTES:
             groups.append(([], [], {}))
         states, drawn, pieces = groups[-1]
         parts = re.split(r"(?=<(?:g|div|image|rect role)\b)", figure["drawing"])

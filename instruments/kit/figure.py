@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from instruments.model import Array
+
 from .actions import View, button, sets
 from .markup import Child, Markup, join, tag
 from .shapes import NARROW, WIDE
@@ -16,6 +18,7 @@ class Figure:
     panels: Sequence[Markup]
     views: Sequence[View] = ()
     tables: Sequence[Table] = ()  # without any, the result's fields make some
+    sound: Array | None = None  # what Listen plays, if not the sound as chosen: 16,000 samples a second
 
 
 class Panel(Markup):

@@ -3,6 +3,7 @@
 Chapters, the command line and links all come through `Instrument.read`.
 """
 
+import base64
 import dataclasses
 import inspect
 import pkgutil
@@ -18,7 +19,7 @@ import instruments
 from instruments.kit.figure import Figure, with_notes
 from instruments.kit.markup import join, plain
 from instruments.kit.parameters import BadInputError, Kind, Known, Models, Words, quoted, suggestion
-from instruments.model import Model
+from instruments.model import Array, Model
 
 from .field_tables import field_tables
 from .masking import masked, words_in
@@ -33,6 +34,11 @@ def _written(value: object, between: str = ",") -> str:
     if isinstance(value, float | np.floating):
         return np.format_float_positional(value, precision=6, trim="-")  # as fine as a slider's stops
     return plain(value)
+
+
+def _pcm(samples: Array) -> str:
+    """Samples from -1 to 1, as 16-bit integers in base 64."""
+    return base64.b64encode(np.clip(samples * 32768, -32768, 32767).astype("<i2").tobytes()).decode()
 
 
 def from_values(values: Mapping[str, object]) -> dict[str, str]:
@@ -145,7 +151,7 @@ class Instrument:
             "drawing": str(join(with_notes(figure.panels, notes))),
             "views": {view.name: {"chosen": view.chosen, "count": view.count} for view in figure.views},
             "tables": [table._asdict() for table in figure.tables or field_tables(result)],
-        }
+        } | ({} if figure.sound is None else {"sound": _pcm(figure.sound)})
 
     def _typed_words(self, reading: Reading) -> set[str]:
         """With the pieces that the tokenizer cuts them into, which are no more the model's doing."""

@@ -93,6 +93,8 @@ interface Shown {
   drawing: string;
   views: Views;
   tables: Table[];
+  /** What the model heard, if the figure says: 16-bit samples in base 64. */
+  sound?: string;
   /** Only where rude words have been masked. */
   unmasked?: Pick<Shown, "readout" | "drawing" | "views" | "tables">;
 }
