@@ -1,6 +1,7 @@
 """A checkpoint that is damaged in Hugging Face's cache, or on its way there."""
 
 import huggingface_hub
+import numpy as np
 import pytest
 
 from glassloom.errors import BuildError
@@ -10,30 +11,33 @@ POCKET = CHECKPOINTS["pocket"]
 
 
 @pytest.fixture(params=["model.safetensors", "tokenizer.json"])
-def cut_short(request, tmp_path, monkeypatch):
-    """Cuts one file short in the cache, and with `always` in every new download too."""
-    whole = {file: POCKET.download(file) for file in ("model.safetensors", "tokenizer.json")}
-    short = tmp_path / request.param
-    short.write_bytes(whole[request.param].read_bytes()[:100_000])
+def damage(request, tmp_path, monkeypatch):
+    """Spoils one file in the cache, and with `always` in every new download too. It can still be read."""
+    whole = {file: POCKET.download(file) for file in POCKET.sha256}
+    content = whole[request.param].read_bytes()
+    if request.param == "tokenizer.json":
+        content = content.replace(b'"h e"', b'"e h"')
+    else:
+        content = content[:2_000_000] + bytes(256_000) + content[2_256_000:]
+    spoilt = tmp_path / request.param
+    spoilt.write_bytes(content)
 
-    def cut(always):
+    def spoil(always):
         def download(repository, file, revision, force_download):
-            return short if file == request.param and (always or not force_download) else whole[file]
+            return spoilt if file == request.param and (always or not force_download) else whole[file]
 
         monkeypatch.setattr(huggingface_hub, "hf_hub_download", download)
 
-    return cut
+    return spoil
 
 
-def test_a_damaged_copy_is_fetched_again(cut_short):
+def test_a_damaged_copy_is_fetched_again(damage):
     expected = POCKET.read()
-    cut_short(always=False)
-    files = POCKET.read()
-    assert (files["embed"]["table"] == expected["embed"]["table"]).all()
-    assert (files["tokenizer"]["merges"] == expected["tokenizer"]["merges"]).all()
+    damage(always=False)
+    np.testing.assert_equal(POCKET.read(), expected)
 
 
-def test_one_that_arrives_damaged_again_is_named(cut_short):
-    cut_short(always=True)
+def test_one_that_arrives_damaged_again_is_named(damage):
+    damage(always=True)
     with pytest.raises(BuildError, match="pythia-14m arrived damaged"):
         POCKET.read()
