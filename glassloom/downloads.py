@@ -20,7 +20,9 @@ class Download(NamedTuple):
 
     @classmethod
     def of(cls, name: str, packed: bytes) -> "Download":
-        return cls(f"{name}.{digest(packed)}.bin", len(packed), int.from_bytes(packed[-8:-4], "little"))
+        """Named by gzip's trailer: the content's CRC-32 and length. The rest varies with Python and zlib."""
+        trailer = packed[-8:]
+        return cls(f"{name}.{digest(trailer)}.bin", len(packed), int.from_bytes(trailer[:4], "little"))
 
 
 def compress(content: bytes) -> bytes:
