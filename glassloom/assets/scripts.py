@@ -23,6 +23,7 @@ def bundle(output: Output, entries: list[str], site: object = None, split: bool 
     Scripts see `site` as SITE. With `split` they are modules, and each `import()` gets a file of its own.
     """
     modules = node_modules()
+    packages = json.loads((DATA / "package.json").read_bytes())["dependencies"]
     with tempfile.TemporaryDirectory() as folder:
         command = [
             str(modules / "esbuild" / "bin" / "esbuild"),
@@ -33,6 +34,8 @@ def bundle(output: Output, entries: list[str], site: object = None, split: bool 
             *(f"--{kind}-names=[name].[hash]" for kind in ("entry", "asset", "chunk")),
             *(["--splitting", "--format=esm"] if split else []),
             *["--loader:.woff2=file", f"--define:SITE={json.dumps(site)}"],
+            # An alias is looked up from the working folder, and so never in a checkout's own node_modules/.
+            *(f"--alias:{package}={package}" for package in packages),
             *["--outdir=.", "--metafile=made.json"],
         ]
         environment = {**os.environ, "NODE_PATH": f"{modules}{os.pathsep}{light_fonts(modules)}"}
