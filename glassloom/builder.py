@@ -161,11 +161,14 @@ class Builder:
         for document, values in drawn:
             self.add_page(document.address, document.template, document=document, **values)
         for name, figure in published.items():
-            self.add_page(f"instruments/{name}/", "instrument.html", published=figure)
+            self.add_page(f"instruments/{name}/", "instrument.html", published=figure, home=None)
         pictures = add_pictures(self.output, [figure["shown"]["drawing"] for figure in published.values()])
         self.add_page("instruments/", "instruments.html", published=published, pictures=pictures)
         self.add_page("404.html", "404.html")
-        add_search(self.output)
+        add_search(self.output)  # first, or it would find each figure twice
+        for document, values in drawn:
+            for figure in values["figures"].values():
+                self.add_page(figure["figure"].address, "instrument.html", published=figure, home=document)
         add_offline(self.output, assets["site"], self.add_page)
         remove_unused()
         return self.output

@@ -41,6 +41,8 @@ A_WORD = r"\w[\w'’]{0,13}"
 
 @dataclass(frozen=True)
 class Material(Words):
+    lines = True
+
     def dropped(self, text: str, known: Known) -> str | None:
         cut = known["task"] != "text" and len(text) > WORD
         return f"This game uses only the first {WORD} characters of your text." if cut else None

@@ -3,7 +3,6 @@
 import re
 from typing import Any
 
-from instruments.kit.parameters import MOST_TOKENS
 from instruments.model import DESIGNS
 
 from ..book.contents import models_of
@@ -46,7 +45,6 @@ def add_assets(output: Output, instruments: list[str], chapters: list[str]) -> d
         "sources": add_sources(output, instruments),
         "chapters": chapters,
         "small": SMALL_MODEL,
-        "mostTokens": MOST_TOKENS,
     }
     [scripts] = bundle(output, ["js/page/page.js"], site, split=True)
     fonts = sorted(

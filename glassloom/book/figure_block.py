@@ -61,7 +61,8 @@ def read_figure(block: Block) -> PageFigure:
     for number, line in presets:
         label, _, changes = line.partition("|")
         with at(block.file, number):
-            settings: Settings = figure.varied(None, from_pairs(words_of(changes)))
+            named = from_pairs(words_of(changes))
+            settings: Settings = figure.varied(None, named)
             figure.whole(settings)
-        figure.presets[label.strip()] = settings
+        figure.presets[label.strip()], figure.named[label.strip()] = settings, named
     return figure

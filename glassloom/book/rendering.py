@@ -104,6 +104,7 @@ def render(document: Document, prose: Prose, documents: Sequence[Document] = ())
     figures = {}
     for block in (part for top in document.blocks for part in top.walk() if part.kind == "figure"):
         figure = figures[block.line] = read_figure(block)
+        figure.page = document.address
         if prose.figures.setdefault(figure.id, figure) is not figure or figure.id in prose.borrowed:
             raise BuildError(
                 f"{block.file}:{block.line}: Two figures are called “{figure.id}”. Give one an id."

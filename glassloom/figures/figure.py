@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urlencode
 
-from instruments.kit.parameters import BadInputError, quoted, suggestion
+from instruments.kit.parameters import BadInputError, Words, quoted, suggestion
 from instruments.runtime.catalogue import Instrument, Settings, from_values
 
 from ..output import Output
@@ -23,12 +23,21 @@ class PageFigure:
     caption: str = ""
     covered: bool = False  # until the reader has made a guess
     presets: dict[str, Settings] = field(default_factory=dict)
+    named: dict[str, Settings] = field(default_factory=dict)  # of each preset, what its author wrote
+    page: str = ""  # the address of the page that it belongs to
     phrases: list[Settings] = field(default_factory=list)
 
     @classmethod
     def alone(cls, instrument: Instrument) -> "PageFigure":
         first = next(iter(instrument.presets.values()), {})
-        return cls(instrument, "", instrument.title, first, presets=dict(instrument.presets))
+        presets, page = dict[str, Settings](instrument.presets), f"instruments/{instrument.name}/"
+        return cls(instrument, "", instrument.title, first, presets=presets, named=presets, page=page)
+
+    @property
+    def address(self) -> str:
+        """Of the page that shows this figure and nothing else."""
+        home = self.page.removeprefix("chapters/").replace("/", "-")
+        return f"instruments/{self.instrument.name}/{home}{self.id}/" if self.id else self.page
 
     def varied(self, preset: str | None, changes: Settings) -> Settings:
         """The figure's own settings or a preset's, with some changed."""
@@ -58,19 +67,24 @@ class PageFigure:
     def publish(self, output: Output) -> dict[str, Any]:
         """Record it, and return what `templates/figure.html` needs."""
         figure = shown_once(self.instrument, self.settings)
-        offered = (*self.presets.values(), *self.instrument.presets.values())
-        small = [settings for settings in offered if settings.get("model") == SMALL_MODEL][:1]
+        offered = [(self.presets[label], self.named[label]) for label in self.presets]
+        offered += [(settings, settings) for settings in self.instrument.presets.values()]
+        small = [pair for pair in offered if pair[0].get("model") == SMALL_MODEL][:1]
         presets = [self.state(settings) for settings in (self.settings, *self.presets.values())]
-        index = record(
-            output, self.instrument, presets, [self.state(settings) for settings in self.phrases + small]
-        )
+        others = [self.state(settings) for settings in (*self.phrases, *(whole for whole, _ in small))]
+        texts = [name for name, (kind, _) in self.instrument.parameters.items() if isinstance(kind, Words)]
         spec = {
+            "page": self.page,
             "start": self.whole(self.settings),
             "defaults": self.whole(self.settings if self.id else {}),
             "presets": [self.whole(settings) for settings in self.presets.values()],
-            "small": self.whole(small[0]) if small else None,
+            "named": [list(self.named[label]) for label in self.presets],
+            "small": {name: self.whole(small[0][0])[name] for name in small[0][1]} if small else None,
+            "texts": sorted({state[name] for state in (self.state({}), *presets, *others) for name in texts}),
+            "rules": self.instrument.rules(),
+            "limits": figure["limits"],
             "views": figure["views"],
-            "index": index,
+            "index": record(output, self.instrument, presets, others),
         }
         return {"figure": self, "shown": figure, "spec": spec}
 

@@ -7,7 +7,7 @@ holds only the word `own`.
 
 import base64
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +18,7 @@ from instruments.model.spectrogram import RATE
 from instruments.model.speech import MOST_SECONDS
 
 from .parameters import BadInputError, Choice, Known
+from .rules import OneOf
 
 BASE_64 = "((?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?)"
 
@@ -52,10 +53,12 @@ class Sound(str):
 class Media(Choice):
     """`options` are the samples."""
 
+    def rules(self) -> list[OneOf]:
+        left_behind = f"The {self.control} in this link stayed on the device of whoever made it."
+        return [replace(super().rules()[0], special={"own": left_behind})]
+
     def own(self, text: str, start: str) -> bytes | None:
         """The bytes of a reader's file, or None for a sample."""
-        if text == "own":
-            raise BadInputError(f"The {self.control} in this link stayed on the device of whoever made it.")
         if not text.startswith("own:"):
             return None
         if not (found := re.fullmatch(start + BASE_64, text)):

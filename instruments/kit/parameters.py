@@ -4,7 +4,7 @@ An annotation such as `layer: Layer` gives a parameter its control, its checks a
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import Annotated, Any, ClassVar
@@ -12,6 +12,8 @@ from typing import Annotated, Any, ClassVar
 from instruments.model import Model
 
 from .markup import plain
+from .rules import DECIMAL, WHOLE, Length, OneOf, Rule, Steps, Verdict
+from .rules import quoted as quoted
 
 MOST_TOKENS = 256
 MOST_CHARACTERS = 5000
@@ -20,9 +22,9 @@ MOST_CHARACTERS = 5000
 class BadInputError(ValueError):
     """Its message is for the reader. `nearest` is a valid value close to theirs, if there is one."""
 
-    def __init__(self, message: str, nearest: object = None) -> None:
-        super().__init__(message)
-        self.nearest = nearest
+    def __init__(self, message: str, nearest: object = None, hint: str = "") -> None:
+        super().__init__(f"{message} {hint}" if hint else message)
+        self.complaint, self.nearest = message, nearest
 
 
 class Known(dict[str, Any]):
@@ -33,8 +35,10 @@ class Known(dict[str, Any]):
         self.notes: list[str] = []  # for the reader: what had to be changed
 
 
-def quoted(text: str) -> str:
-    return f"“{text[:40]}{'…' if len(text) > 40 else ''}”"
+def _accepted(verdict: Verdict) -> Any:
+    if verdict.complaint:
+        raise BadInputError(verdict.complaint, verdict.value)
+    return verdict.value
 
 
 def suggestion(name: str, valid: list[str]) -> str:
@@ -47,6 +51,10 @@ class Kind:
     label: str
     only_with: str = field(default="", kw_only=True)  # a model: with any other, the control is hidden
     control: ClassVar[str]  # the macro in templates/controls.html that draws it
+
+    def rules(self) -> Sequence[Rule]:
+        """As much of `read` as a page can check without Python."""
+        return []
 
     def read(self, text: str, known: Known) -> Any:
         raise NotImplementedError
@@ -63,12 +71,14 @@ class Choice(Kind):
     options: tuple[str, ...]
     control = "choice"
 
+    def rules(self) -> list[OneOf]:
+        return [OneOf(self.options, f"{self.label} cannot be {{text}}.")]
+
     def read(self, text: str, known: Known) -> Any:
-        if text.strip().lower() not in self.options:
-            raise BadInputError(
-                f"{self.label} cannot be {quoted(text)}. {suggestion(text, list(self.options))}"
-            )
-        return text.strip().lower()
+        option, complaint = self.rules()[0].judge(text)
+        if complaint:
+            raise BadInputError(complaint, hint=suggestion(text, list(self.options)))
+        return option
 
 
 @dataclass(frozen=True)
@@ -88,10 +98,17 @@ class Models(Choice):
 class Words(Kind):
     control = "words"
     most = MOST_CHARACTERS
-    empty = "Type a few words first."
+    lines = False  # whether Enter starts a new line
     too_long = f"That text has {{}} characters, and the limit is {MOST_CHARACTERS:,}."
-    too_many = f"That text makes {{}} tokens, counting the start token, and the limit is {MOST_TOKENS}."
     tidied = "Here spaces, tabs and line breaks only separate the words. Any extra ones are left out."
+
+    def rules(self) -> list[Length]:
+        too_many = f"That text makes {{}} tokens, counting the start token, and the limit is {MOST_TOKENS}."
+        return [
+            Length("characters", 1, None, "Type a few words first."),
+            Length("characters", 0, self.most, self.too_long),
+            Length("tokens", 0, MOST_TOKENS, too_many),
+        ]
 
     def is_read(self, known: Known) -> bool:
         return not self.only_with or self.only_with == known["model"].name
@@ -108,14 +125,13 @@ class Words(Kind):
     def read(self, text: str, known: Known) -> str:
         if not self.is_read(known):
             return text[: self.most]  # kept for later, and not read
-        if not text:
-            raise BadInputError(self.empty)
-        if len(text) > self.most:
-            raise BadInputError(self.too_long.format(f"{len(text):,}"))
+        shortest, longest, in_tokens = self.rules()
+        _accepted(shortest.judge(len(text)))
+        _accepted(longest.judge(len(text)))
         if re.search("[\ud800-\udfff]", text):
             raise BadInputError("That text has a broken character in it. Try typing it again.")
-        if "model" in known and (count := len(known["model"].tokenize(text))) > MOST_TOKENS:
-            raise BadInputError(self.too_many.format(f"{count:,}"))
+        if "model" in known:
+            _accepted(in_tokens.judge(len(known["model"].tokenize(text))))
         return text
 
 
@@ -124,18 +140,16 @@ class Whole(Kind):
     low: int
     high: int | Callable[[Known], int]
     control = "whole"
-    rule = "{label} must be a whole number from {low} to {high}."
+
+    def rules(self) -> list[Steps]:
+        message = f"{self.label} must be a whole number from {self.low} to {{high}}."
+        return [Steps(WHOLE, self.low, None if callable(self.high) else self.high, 1, message)]
 
     def limits(self, known: Known) -> tuple[int, int]:
         return self.low, self.high(known) if callable(self.high) else self.high
 
     def read(self, text: str, known: Known) -> int:
-        low, high = self.limits(known)
-        number = int(text) if re.fullmatch(r"\s*[-+]?[0-9]{1,18}\s*", text) else None
-        if number is None or not low <= number <= high:
-            nearest = None if number is None else min(max(number, low), high)
-            raise BadInputError(self.rule.format(label=self.label, low=low, high=high), nearest)
-        return number
+        return _accepted(self.rules()[0].judge(text, self.limits(known)[1]))
 
 
 @dataclass(frozen=True)
@@ -147,16 +161,13 @@ class Slider(Kind):
     step: float = 1
     control = "slider"
 
+    def rules(self) -> list[Steps]:
+        low, high, step = map(self.write, (self.low, self.high, self.step))
+        message = f"{self.label} must be a number from {low} to {high}, in steps of {step}."
+        return [Steps(DECIMAL, self.low, self.stops()[-1], self.step, message)]
+
     def read(self, text: str, known: Known) -> float:
-        stops = self.stops()
-        number = float(text) if re.fullmatch(r"\s*[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)\s*", text) else None
-        nearest = None if number is None else min(stops, key=lambda stop: abs(stop - min(number, self.high)))
-        if nearest is None or nearest != number:
-            rule = (
-                f"from {self.write(self.low)} to {self.write(self.high)}, in steps of {self.write(self.step)}"
-            )
-            raise BadInputError(f"{self.label} must be a number {rule}.", nearest)
-        return nearest
+        return _accepted(self.rules()[0].judge(text, self.stops()[-1]))
 
     def write(self, value: float) -> str:
         return f"{value:.10g}"
@@ -170,10 +181,11 @@ class Slider(Kind):
 class Switch(Kind):
     control = "switch"
 
+    def rules(self) -> list[OneOf]:
+        return [OneOf(("true", "false"), f"{self.label} must be true or false, not {{text}}.")]
+
     def read(self, text: str, known: Known) -> bool:
-        if text.strip().lower() not in ("true", "false"):
-            raise BadInputError(f"{self.label} must be true or false, not {quoted(text)}.")
-        return text.strip().lower() == "true"
+        return _accepted(self.rules()[0].judge(text)) == "true"
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,6 @@ import base64
 import dataclasses
 import inspect
 import pkgutil
-import re
 from collections.abc import Callable, Collection, Mapping
 from functools import cache
 from importlib import import_module
@@ -19,6 +18,7 @@ import instruments
 from instruments.kit.figure import Figure, with_notes
 from instruments.kit.markup import join, plain
 from instruments.kit.parameters import BadInputError, Kind, Known, Models, Words, quoted, suggestion
+from instruments.kit.rules import REPLACED, UNKNOWN, Rule, Steps
 from instruments.model import Array, Model
 
 from .field_tables import field_tables
@@ -46,6 +46,10 @@ def from_values(values: Mapping[str, object]) -> dict[str, str]:
     return {name: _written(value) for name, value in values.items()}
 
 
+def _view_rule(name: str) -> Steps:
+    return Steps("[0-9]{1,9}", 0, 10**9, 1, f"“{name}” must be a whole number, from 0.")
+
+
 class Parameter(NamedTuple):
     kind: Kind
     default: str
@@ -58,6 +62,7 @@ class Reading(NamedTuple):
     state: dict[str, str]  # every parameter, as a link writes it
     views: dict[str, int]  # for `draw`
     notes: list[str]  # what had to be changed, in words
+    fitted: dict[str, str]  # those of the notes that tell of a parameter's new value, by its name
 
 
 class Instrument:
@@ -85,14 +90,14 @@ class Instrument:
         were given. Any other gives way to the nearest good value, with a note."""
         firm = settings if firm is None else firm
         known = Known(load_model)
-        reading = Reading(known, {}, {}, known.notes)
+        reading = Reading(known, {}, {}, known.notes, {})
         for key in [key for key in settings if key not in self.parameters]:
             try:
                 reading.views[key] = self._view(key, settings[key])
             except BadInputError as error:
                 if key in firm:
                     raise
-                reading.notes.append(str(error))
+                reading.notes.append(error.complaint)
         for key, (kind, default) in self.parameters.items():
             try:
                 value = kind.read(settings.get(key, default), reading.arguments)
@@ -101,17 +106,33 @@ class Instrument:
                     raise
                 value = _fitted(kind, default, reading.arguments) if error.nearest is None else error.nearest
                 if key in settings:
-                    reading.notes.append(f"{error} It is now {kind.write(value) or 'none'}.")
+                    now = REPLACED.format(value=kind.write(value) or "none")
+                    reading.fitted[key] = f"{error.complaint} {now}"
+                    reading.notes.append(reading.fitted[key])
             reading.arguments[key], reading.state[key] = value, kind.write(value)
         return reading
 
     def _view(self, key: str, text: str) -> int:
         if key not in self.views:
             hint = suggestion(key, [*self.parameters, *self.views])
-            raise BadInputError(f"There is no setting called {quoted(key)}. {hint}")
-        if not re.fullmatch("[0-9]{1,9}", text):
-            raise BadInputError(f"“{key}” must be a whole number, from 0.")
-        return int(text)
+            raise BadInputError(UNKNOWN.format(text=quoted(key)), hint=hint)
+        chosen, complaint = _view_rule(key).judge(text, 10**9)
+        if complaint:
+            raise BadInputError(complaint)
+        return chosen
+
+    def rules(self) -> dict[str, Any]:
+        """`Rules` in `site/js/messages.d.ts`."""
+
+        def as_json(rule: Rule) -> dict[str, Any]:
+            return {"is": type(rule).__name__, **dataclasses.asdict(rule)}
+
+        return {
+            "parameters": {key: list(map(as_json, p.kind.rules())) for key, p in self.parameters.items()},
+            "views": {key: as_json(_view_rule(key)) for key in self.views},
+            "unknown": UNKNOWN,
+            "replaced": REPLACED,
+        }
 
     def describe(self, reading: Reading) -> dict[str, Any]:
         """What the page needs to set its controls."""
@@ -119,6 +140,7 @@ class Instrument:
         return {
             "state": reading.state,
             "notes": reading.notes,
+            "fitted": reading.fitted,
             "limits": {k: v for k, v in limits.items() if v},
         }
 

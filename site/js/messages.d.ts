@@ -13,7 +13,6 @@ interface Site {
   sources: Download;
   chapters: string[];
   small: string;
-  mostTokens: number;
 }
 
 /** Written into the script by the build. */
@@ -21,13 +20,46 @@ declare const SITE: Site;
 
 /** A figure's `data-spec`. */
 interface Spec {
+  /** The address, from the top of the site, of the page that the figure belongs to. */
+  page: string;
   start: Settings;
   /** For what a link leaves out: the figure's own settings in a chapter, and the core's on its own page. */
   defaults: Settings;
   presets: Settings[];
+  /** For each preset, the settings that its author wrote. */
+  named: string[][];
+  /** What the first preset on the small model names. */
   small: Settings | null;
+  /** Every text that the book gives the figure. Any other is the reader's own. */
+  texts: string[];
+  rules: Rules;
+  limits: Limits;
   views: Views;
   index: Download;
+}
+
+/** As `instruments/kit/rules.py` declares them. */
+type Rule =
+  | { is: "OneOf"; options: string[]; special: Record<string, string>; message: string }
+  | { is: "Steps"; pattern: string; low: number; high: number | null; step: number; message: string }
+  | { is: "Length"; unit: "characters" | "tokens"; low: number; high: number | null; message: string };
+
+interface Rules {
+  /** Only Python can check a parameter that has none. */
+  parameters: Record<string, Rule[]>;
+  views: Record<string, Rule>;
+  unknown: string;
+  replaced: string;
+}
+
+type Limits = Record<string, [low: number, high: number]>;
+
+/** What a request came from. A bad value in the `typed` input is an error. Any other gives way to a good one,
+ * with a note if its name is in `told`. */
+interface Cause {
+  typed?: string;
+  told?: string[];
+  notes?: string[];
 }
 
 /** A bad value is a problem if its name is in `firm`. Any other gives way to a good one. */
@@ -84,11 +116,13 @@ interface Edited {
   same?: boolean;
 }
 
-/** The answer to a question. Without `draw` it has only the first three fields. */
+/** The answer to a question. Without `draw` it has only the first four fields. */
 interface Shown {
   state: Settings;
   notes: string[];
-  limits: Record<string, [low: number, high: number]>;
+  /** Those of the notes that tell of a parameter's new value, by its name. */
+  fitted: Record<string, string>;
+  limits: Limits;
   readout: string;
   drawing: string;
   views: Views;

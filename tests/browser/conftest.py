@@ -98,6 +98,9 @@ class Reader:
         self.figure = self.page.locator("figure").first
 
     def open(self, address, **settings):
+        """As in a new tab, which remembers no figure."""
+        if self.page.url.startswith(self.root):
+            self.page.evaluate("() => sessionStorage.clear()")
         self.page.goto(self.root + address + (f"#{urlencode(settings)}" if settings else ""))
         self.settle()
 

@@ -227,7 +227,7 @@ export class CodePanel {
     this.clear();
     figure.edit = new Runner(figure, files, this, this.task?.challenge);
     figure.element.toggleAttribute("data-edited", true);
-    figure.go(figure.state);
+    figure.run();
     this.makeRoom();
   }
 
@@ -269,7 +269,7 @@ export class CodePanel {
   useOriginal() {
     if (!this.figure.edit) return;
     this.disengage();
-    this.figure.go(this.figure.state);
+    this.figure.run();
   }
 
   disengage() {

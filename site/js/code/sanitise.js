@@ -76,6 +76,7 @@ export function safeShown(answer, figure, asked) {
   return {
     state: Object.fromEntries(state),
     notes: answer.notes.length ? [text(list(answer.notes).join(" "))] : [],
+    fitted: {},
     limits: Object.fromEntries(limits),
     readout: markup(answer.readout ?? "", MOST_MARKUP / 10),
     drawing: markup(answer.drawing ?? "", MOST_MARKUP),

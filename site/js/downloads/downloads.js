@@ -41,15 +41,29 @@ async function outdated(file) {
   return new Problem("The book has a new edition. Reload the page to go on. This figure keeps its settings.");
 }
 
+/** @param {string} title */
+const notSaved = (title) =>
+  new Problem(
+    `${title} is not saved on this device, and there is no connection to fetch it. Connect, then try again.`,
+    true,
+  );
+
+/** Refuse a download that could only fail. A browser that says it is offline may still reach a server on the same
+ * computer, and a saved book opens with none. @param {string} title of what would be fetched */
+export async function requireServer(title) {
+  if (navigator.onLine && !navigator.serviceWorker?.controller) return;
+  const options = { method: "HEAD", cache: "no-store", signal: AbortSignal.timeout(1500) };
+  await fetch(new URL("edition.json", ROOT), /** @type {RequestInit} */ (options)).catch((error) => {
+    if (error instanceof TypeError) throw notSaved(title); // and not merely slow
+  });
+}
+
 /** Throw a better reason for a failed download, if there is one.
  * @param {Download} download @param {unknown} error @returns {Promise<never>} */
 async function explain([file], error) {
   if (!(error instanceof FailedDownload)) throw error;
   const title = groups().find(({ files }) => files.includes(file))?.title;
-  if (title && !error.status) {
-    const words = `${title} is not saved on this device, and there is no connection to fetch it.`;
-    throw new Problem(`${words} Connect, then try again.`, true);
-  }
+  if (title && !error.status) throw notSaved(title);
   // Some hosts answer 403 for a file that is gone, and some answer with a page of their own.
   throw (error.status && (await outdated(file))) || error;
 }

@@ -17,9 +17,10 @@ const ORIGINS = {
 };
 
 export class Display {
-  /** @param {HTMLElement} element */
-  constructor(element) {
+  /** @param {HTMLElement} element @param {() => void} onUncover */
+  constructor(element, onUncover) {
     this.element = element;
+    this.onUncover = onUncover;
     this.drawing = one(element, ".drawing");
     this.source = one(element, ".source");
     this.credit = this.source.textContent ?? "";
@@ -27,7 +28,9 @@ export class Display {
   }
 
   uncover() {
-    this.element.querySelector(".cover")?.remove();
+    const cover = this.element.querySelector(".cover");
+    cover?.remove();
+    if (cover) this.onUncover();
   }
 
   linkChapters() {
@@ -90,12 +93,26 @@ export class Display {
     one(this.element, ".notes").textContent = notes.join(" ");
   }
 
-  /** @param {string} words @param {boolean} retry */
-  problem(words, retry) {
+  /** @param {string} words @param {boolean} retry @param {number} [smallBytes] see `offerSmall` */
+  problem(words, retry, smallBytes) {
     this.set("problem");
     one(this.element, "[role=alert]").textContent = words;
     one(this.element, "[data-do=retry]").hidden = !retry;
+    this.offerSmall(".problem", smallBytes);
     this.keepBoxClear();
+  }
+
+  /** The offer or problem that is on show. @returns {HTMLElement | null} */
+  get message() {
+    return this.element.querySelector(".messages > :is(.offer, .problem):not([hidden])");
+  }
+
+  /** @param {string} message its selector
+   * @param {number} [bytes] what the small model would cost, if it can stand in */
+  offerSmall(message, bytes) {
+    const button = one(this.element, `${message} [data-do=small]`);
+    button.hidden = bytes === undefined;
+    button.textContent = `Use ${SITE.models[SITE.small].title} now${bytes ? ` (${megabytes(bytes)})` : ""}`;
   }
 
   /** A message hangs from the sentence, which sticks to the top of the window. If it hides the box that the
@@ -120,17 +137,15 @@ export class Display {
   }
 
   /** Ask before a download. @param {string} model @param {number} bytes
-   * @param {number | null} smallBytes what the small model would cost instead, if it can stand in */
+   * @param {number} [smallBytes] see `offerSmall` */
   offer(model, bytes, smallBytes) {
     this.set("offer");
     const [title, small] = [SITE.models[model]?.title ?? "Python", SITE.models[SITE.small].title];
     const instead = ` Or switch to ${small}, a different and much smaller model. Its answers will differ.`;
     one(this.element, ".offer p").textContent =
-      `To work this out, your device needs its own copy of ${title}.${smallBytes === null ? "" : instead}`;
+      `To work this out, your device needs its own copy of ${title}.${smallBytes === undefined ? "" : instead}`;
     one(this.element, "[data-do=accept]").textContent = `Download ${title} (up to ${megabytes(bytes)})`;
-    const button = one(this.element, "[data-do=small]");
-    button.hidden = smallBytes === null;
-    button.textContent = `Use ${small} now${smallBytes ? ` (${megabytes(smallBytes)})` : ""}`;
+    this.offerSmall(".offer", smallBytes);
     this.keepBoxClear();
   }
 }

@@ -1,14 +1,17 @@
-// One figure: takes each state that the reader asks for to a recording, or else to Python.
+// One figure. Its record says what the reader asked for; its controls and drawing are derived from that.
 
+import { ROOT } from "../downloads/downloads.js";
 import { all, hasFlag, one } from "../lib/dom.js";
+import { agreeOn, each, pick } from "../lib/objects.js";
 import { Problem } from "../lib/problem.js";
-import { importChecked } from "../lib/scripts.js";
 import * as engine from "../python/engine.js";
+import { answer, recording } from "./answers.js";
 import { Controls } from "./controls.js";
 import { Display } from "./display.js";
 import { listenToForm } from "./form.js";
-import { forLink, readFile, withSamples } from "./media.js";
-import { recorded } from "./recordings.js";
+import { readFile } from "./media.js";
+import { FigureRecord } from "./record.js";
+import { Checker } from "./rules.js";
 import { listenToDrawing, pressHeld } from "./touch.js";
 import { ViewState } from "./views.js";
 
@@ -16,71 +19,63 @@ import { ViewState } from "./views.js";
 const UNMASKED = hasFlag("unmasked");
 const MASKED = "A rude word from the model is shown with stars.";
 
-/** `typed` inputs keep what is in them, and a bad value there is an error. `strange` settings come from a link.
- * @typedef {{typed?: string[], strange?: Settings}} Origin */
-
 export class Figure {
   request = new AbortController();
-  /** Slow extras that the reader asked for on this text. @type {string[]} */
-  requested = [];
+  /** Of the newest request. @type {Cause} */
+  cause = {};
   /** The labels of parts that were pressed again before their drawing came. @type {string[]} */
   held = [];
-  /** @type {Origin} */
-  origin = {};
   /** The last drawing to arrive after the page did. @type {Shown | undefined} */
   shown;
   /** Takes the place of the engine and the recordings while the reader's own code is in use.
    * @type {{ask: typeof engine.ask, stop: () => void} | undefined} */
   edit;
 
-  /** @param {HTMLElement} element @param {(figure: Figure) => void} onChange */
-  constructor(element, onChange) {
+  /** @param {HTMLElement} element @param {(figure: Figure) => void} onChange
+   * @param {string} scope sets its record apart from those of the same figure in other frames */
+  constructor(element, onChange, scope) {
     this.element = element;
     this.id = element.dataset.figure ?? "";
     this.instrument = element.dataset.instrument ?? "";
     this.onChange = onChange;
     /** @type {Spec} */
     this.spec = JSON.parse(element.dataset.spec ?? "");
+    /** The same in its chapter and on a page of its own. */
+    this.key = `${new URL(this.spec.page, ROOT).pathname}#${this.id}`;
+    this.names = Object.keys(this.spec.rules.parameters);
     this.controls = new Controls(element);
-    this.display = new Display(element);
-    this.views = new ViewState(one(element, ".stage"), this.spec.views, () => this.announce());
-    this.names = Object.keys(this.spec.start).filter((name) => this.controls.inputs.has(name));
-    /** What the controls say. */
-    this.state = this.parameters(this.spec.start);
+    this.checker = new Checker(this.spec, this.controls);
+    this.record = new FigureRecord(this.key + scope, this.spec, this.controls);
+    this.display = new Display(element, () => this.record.uncover());
+    this.views = new ViewState(one(element, ".stage"), this.spec.views, (choice) => {
+      this.record.change(choice);
+      this.announce();
+    });
     /** What the drawing shows. */
-    this.drawn = this.state;
-    this.views.wished = { ...this.spec.start };
+    this.drawn = pick(this.spec.start, this.names);
+    /** What the controls say: the record, with each value fitted as it last was. */
+    this.state = this.drawn;
     listenToDrawing(this);
     listenToForm(this);
-    // On a slow network the controls can be used before this script arrives.
+    this.resume();
+  }
+
+  /** Show what the tab remembers, and whatever was done to the controls before this script arrived. */
+  resume() {
     const early = this.controls.differences(this.state);
-    if (Object.keys(early).length) this.change(early);
+    if (Object.keys(early).length) this.record.change(early);
+    if (this.record.uncovered) this.display.uncover();
+    if (Object.keys(this.record.changes).length) this.run({});
+    else this.markButtons();
   }
 
-  /** @param {Settings} settings @returns {Settings} */
-  parameters(settings) {
-    return Object.fromEntries(this.names.map((name) => [name, settings[name] ?? this.spec.defaults[name]]));
+  /** The empty name is Python alone. */
+  get model() {
+    return this.state.model ?? "";
   }
 
-  /** Everything that a link needs. */
-  get settings() {
-    const wished = Object.entries(this.views.wished).filter(([name]) => name in this.views.views);
-    return { ...this.state, ...(this.state === this.drawn ? this.views.chosen : Object.fromEntries(wished)) };
-  }
-
-  /** Whether a state has the drawing's model and text, and so its limits too. @param {Settings} state */
-  hasDrawnInput(state) {
-    return this.controls.subject.every((name) => state[name] === this.drawn[name]);
-  }
-
-  /** The settings that may be fitted to a new text without a word. If the model is new too, a value that the
-   * reader chose is worth one. */
-  followingText() {
-    const { state, drawn, spec } = this;
-    if (this.controls.texts.every((name) => state[name] === drawn[name])) return [];
-    const given = (/** @type {string} */ name) =>
-      [spec.start, ...spec.presets].some((preset) => preset[name] === state[name]);
-    return this.names.filter((name) => state.model === drawn.model || given(name));
+  get limits() {
+    return (this.shown ?? this.spec).limits;
   }
 
   /** Whether the outcome still waits for the reader's guess. */
@@ -90,26 +85,123 @@ export class Figure {
 
   /** Whether the controls say all of this already. @param {Settings} settings */
   says(settings) {
-    return Object.entries(settings).every(([name, value]) => this.state[name] === value);
+    return agreeOn(this.state, settings, Object.keys(settings));
   }
 
-  /** Text that was refused may be far too long for an address. */
-  get fragment() {
-    return this.controls.problem(this.state, []) ? this.drawnFragment : this.fragmentOf(this.settings);
+  /** What the controls say, and the views that go with it. */
+  get settings() {
+    const asked = Object.keys(this.spec.rules.views).filter((name) => this.record.asked[name]);
+    const views = this.state === this.drawn ? this.views.chosen : pick(this.record.asked, asked);
+    return { ...this.state, ...views };
   }
 
-  get drawnFragment() {
-    return this.fragmentOf({ ...this.drawn, ...this.views.chosen });
-  }
-
-  /** @param {Settings} settings */
+  /** A link says of a file only that there was one. @param {Settings} settings */
   fragmentOf(settings) {
-    return new URLSearchParams(forLink(settings, this.controls)).toString();
+    const files = this.controls.media.filter((name) => this.controls.isFile(settings, name));
+    const pairs = { ...(this.id && { figure: this.id }), ...settings, ...each(files, () => "own") };
+    return new URLSearchParams(pairs).toString();
+  }
+
+  /** For an address, which the browser's history keeps. It is empty if that would give away words or a file
+   * that the address does not hold already. */
+  get publicFragment() {
+    const { record, state } = this;
+    const address = new URLSearchParams(location.hash.slice(1));
+    const secret = record.own.some((name) => state[name] !== address.get(name));
+    return secret || this.checker.refusal(state, {}) ? "" : this.fragmentOf(this.settings);
   }
 
   /** The numbers in the drawing. */
   async tables() {
-    return (this.shown ?? (await this.recording(this.drawn)))?.tables ?? [];
+    return (this.shown ?? (await recording(this, this.drawn)))?.tables ?? [];
+  }
+
+  /** Fetch a state's recording ahead of time, if it has one. @param {Settings} settings */
+  expect(settings) {
+    recording(this, settings).catch(() => {});
+  }
+
+  /** Show a whole state from the book, views included. @param {Settings} settings */
+  open(settings) {
+    this.record.replace(settings);
+    this.run({});
+  }
+
+  /** The same from a link, which may hold anything. One made from a covered figure leaves it covered.
+   * @param {Settings} link */
+  follow({ covered, ...link }) {
+    const { settings, notes } = this.checker.known(link);
+    if (covered && this.covered && this.says(pick(settings, this.names))) return;
+    this.record.replace(settings, Object.keys(settings));
+    this.run({ told: Object.keys(settings), notes });
+  }
+
+  /** @param {Settings} changes @param {string} [typed] the input that they were typed in */
+  change(changes, typed) {
+    const { record, controls } = this;
+    record.change(changes);
+    // Another model may not take a value. That is worth a word, unless the book chose it for another text.
+    const sameText = agreeOn(record.asked, this.drawn, controls.texts);
+    const told = "model" in changes ? this.names.filter((name) => sameText || !record.isGiven(name)) : [];
+    this.run({ typed, told }, Object.keys(changes));
+  }
+
+  /** The reader has chosen a picture or a sound. @param {HTMLInputElement} input */
+  bring(input) {
+    this.attempt(async (signal) => {
+      const changes = await readFile(input);
+      if (!signal.aborted) this.change(changes);
+    });
+  }
+
+  /** Draw what the record asks for. @param {Cause} cause @param {string[]} changed the controls to set at once */
+  run(cause = this.cause, changed = this.names) {
+    const asked = pick(this.record.asked, this.names);
+    const first = this.checker.fit(asked);
+    this.cause = cause;
+    this.write({ ...this.state, ...pick(first.state, changed) });
+    this.display.note([]);
+    const limits = agreeOn(first.state, this.drawn, this.controls.subject) ? this.limits : {};
+    const typed = pick(asked, [cause.typed ?? ""]);
+    const refusal = this.checker.refusal({ ...first.state, ...typed }, limits, cause.typed);
+    this.attempt(async (signal) => {
+      if (refusal) throw new Problem(refusal);
+      const outcome = await answer(this, first.state, cause, signal);
+      const notes = [...Object.values(first.fitted), ...outcome.notes];
+      signal.throwIfAborted();
+      this.tell({ ...outcome, notes, fitted: { ...first.fitted, ...outcome.fitted } });
+      if (outcome.shown) return this.paint(outcome.shown, outcome.source);
+      this.write(outcome.state);
+      const [{ bytes }, smallBytes] = await Promise.all([engine.cost(this.model), this.smallCost()]);
+      if (!signal.aborted) this.display.offer(this.model, bytes, smallBytes);
+    });
+  }
+
+  /** The newest request wins. @param {(signal: AbortSignal) => Promise<void>} work */
+  async attempt(work) {
+    this.leave();
+    this.request = new AbortController();
+    const { signal } = this.request;
+    this.display.set("busy");
+    try {
+      await work(signal);
+    } catch (error) {
+      if (!signal.aborted) await this.fail(error, signal);
+    }
+  }
+
+  /** What the small model would cost, if it could stand in for the chosen one. */
+  async smallCost() {
+    const willDo = this.spec.small && this.model !== SITE.small;
+    return willDo ? (await engine.cost(SITE.small)).bytes : undefined;
+  }
+
+  /** @param {unknown} error @param {AbortSignal} [signal] */
+  async fail(error, signal) {
+    const { message, retry } =
+      error instanceof Problem ? error : new Problem(`Something went wrong: ${error}`, true);
+    const smallBytes = retry ? await this.smallCost() : undefined;
+    if (!signal?.aborted) this.display.problem(message, retry, smallBytes);
   }
 
   stop() {
@@ -120,192 +212,62 @@ export class Figure {
     this.display.problem("Stopped.", true);
   }
 
-  /** Show a whole state, views included. A link made from a covered figure leaves it covered.
-   * @param {Settings} wanted */
-  open({ covered, ...settings }, fromLink = false) {
-    if (covered && this.covered && this.says(this.parameters(settings))) return;
-    this.views.wished = { ...settings };
-    this.requested = this.controls.onRequest.filter((name) => fromLink && name in settings);
-    const state = this.parameters(settings);
-    // Python fits its own defaults to the model and text without a word, so they are left to it.
-    this.go(state, fromLink ? { strange: this.id ? { ...settings, ...state } : settings } : {});
+  /** Put a message away. The drawing stays dim if it is not what the controls say. */
+  dismiss() {
+    this.display.message?.toggleAttribute("hidden", true);
+    if (this.state === this.drawn && !this.edit) this.display.set("ready");
   }
 
-  /** @param {Settings} changes @param {Origin} origin */
-  change(changes, origin = {}) {
-    if (this.controls.subject.some((name) => name in changes)) {
-      this.views.wished = {};
-      this.requested = [];
-    }
-    this.requested = [
-      ...this.requested,
-      ...this.controls.onRequest.filter((name) => changes[name] === "true"),
-    ];
-    this.go({ ...this.state, ...changes }, origin);
-  }
-
-  /** Fetch a state's recording ahead of time, if it has one. @param {Settings} settings */
-  expect(settings) {
-    this.recording(settings).catch(() => {});
-  }
-
-  /** @param {Settings} state @param {string[]} names the settings that must match */
-  recording(state, names = this.names) {
-    // An input that the chosen model does not use has no say in which drawing is right.
-    const idle = this.controls.idle(state);
-    return recorded(
-      this.spec.index,
-      this.names.map((name) => (names.includes(name) && !idle.includes(name) ? state[name] : null)),
-    );
-  }
-
-  /** The newest request wins. @param {Settings} state @param {Origin} origin */
-  async go(state, origin = {}) {
-    const signal = this.begin();
-    const typed = origin.typed ?? [];
-    [this.state, this.origin] = [{ ...state }, origin];
-    this.controls.write(state, typed);
-    this.display.note([]);
-    this.markPresets();
-    const problem = this.controls.problem(state, this.hasDrawnInput(state) ? typed : []);
-    if (problem) return this.display.problem(problem, false);
-    this.display.set("busy");
-    try {
-      this.announce();
-      await this.resolve(origin, signal);
-    } catch (error) {
-      if (!signal.aborted) this.fail(error);
-    }
-  }
-
-  /** @param {unknown} error */
-  fail(error) {
-    if (error instanceof Problem) this.display.problem(error.message, error.retry);
-    else this.display.problem(`Something went wrong: ${error}`, true);
-  }
-
-  /** The reader has chosen a picture or a sound. @param {HTMLInputElement} input */
-  async bring(input) {
-    const signal = this.begin();
-    this.display.set("busy");
-    try {
-      const changes = await readFile(input);
-      if (!signal.aborted) this.change(changes);
-    } catch (error) {
-      if (!signal.aborted) this.fail(error);
-    }
-  }
-
-  /** Leave the last request, and give the signal for what replaces it. */
-  begin() {
-    this.leave();
-    this.request = new AbortController();
-    return this.request.signal;
-  }
-
-  /** @param {Origin} origin @param {AbortSignal} signal */
-  async resolve({ typed = [], strange }, signal) {
-    const report = (/** @type {Progress} */ progress) => this.display.progress(progress);
-    const quiet = strange ? [] : this.followingText();
-    /** @param {Settings} settings @param {boolean} draw */
-    const ask = async (settings, draw) => {
-      const question = { instrument: this.instrument, settings, firm: typed, draw };
-      const answer = await (this.edit ?? engine).ask(question, signal, report);
-      return { ...answer, notes: answer.notes.filter((note) => !this.controls.isRule(note, quiet)) };
-    };
-    const anyExtras = !this.controls.onRequest.some((name) => strange && name in strange);
-    let { state, notes } = withSamples(this.state, this.controls);
-    let shown = await this.nearestRecording(state, anyExtras);
-    // Python checks doubtful settings first, so that nobody is asked to download a model for a mistake.
-    const unknown = Object.keys(strange ?? {}).some((name) => !(name in state || name in this.views.views));
-    const unchecked = this.hasDrawnInput(state) ? typed : [...typed, ...this.controls.texts];
-    if (unknown || (!shown && (strange || this.controls.needPython(state, unchecked)))) {
-      if (!(await engine.cost("")).ask) ({ state, notes } = await ask(strange ?? state, false));
-      else if (strange) {
-        // Without it, the offer stands, and Python checks the link afterwards.
-        const mending = await importChecked("mending", () => import("./mending.js")).catch(() => undefined);
-        if (mending) ({ state, notes } = await mending.mended(this, { state, notes }, strange));
-      }
-      shown = await this.nearestRecording(state, anyExtras);
-    }
-    signal.throwIfAborted();
-    if (shown) {
-      this.requested = [];
-      return this.paint(shown, "recorded", notes, typed);
-    }
-
-    state = this.state = this.withExtras(
-      state,
-      (name) => state[name] === "true" && this.requested.includes(name),
-    );
-    this.controls.write(state, typed);
-    this.display.note(notes);
-    const model = state.model ?? "";
-    const [cost, small] = await Promise.all([engine.cost(model), engine.cost(SITE.small)]);
-    signal.throwIfAborted();
-    const smallWillDo = this.spec.small && model !== SITE.small;
-    if (cost.ask) return this.display.offer(model, cost.bytes, smallWillDo ? small.bytes : null);
-    shown = await ask(state, true);
-    signal.throwIfAborted();
-    this.paint(shown, "live", notes, typed);
-  }
-
-  /** @param {Settings} state @param {(name: string) => boolean} on @returns {Settings} */
-  withExtras(state, on) {
-    return {
-      ...state,
-      ...Object.fromEntries(this.controls.onRequest.map((name) => [name, String(on(name))])),
-    };
-  }
-
-  /** @param {Settings} state @param {boolean} anyExtras whether the slow extras may differ from the state's */
-  async nearestRecording(state, anyExtras) {
-    if (this.edit) return undefined;
-    const unasked = this.withExtras(state, (name) => this.requested.includes(name));
-    try {
-      const exact = await this.recording(state);
-      if (exact || !anyExtras) return exact;
-      return (await this.recording(this.withExtras(state, () => true))) ?? (await this.recording(unasked));
-    } catch (error) {
-      // With no network the recordings may be out of reach, while Python and the weights are here.
-      if (!engine.started()) throw error;
-    }
-  }
-
-  /** @param {Shown} shown @param {"recorded" | "live"} source @param {string[]} notes @param {string[]} typed */
-  paint(shown, source, notes, typed) {
-    if (UNMASKED) shown = { ...shown, ...shown.unmasked };
-    else if (shown.unmasked) notes = [...notes, MASKED];
-    this.shown = shown;
-    const akin = this.hasDrawnInput(this.state);
-    const idle = this.controls.idle(shown.state).map((name) => [name, this.state[name]]);
-    this.state = this.drawn = { ...shown.state, ...Object.fromEntries(idle) };
-    this.controls.limit(shown.limits);
-    this.controls.write(this.state, typed);
-    this.display.paint(shown, this.edit ? "edited" : source, akin);
-    this.views.adopt(shown.views);
-    this.display.set("ready");
-    this.display.note([...notes, ...shown.notes]);
+  /** @param {Settings} state */
+  write(state) {
+    this.state = state;
+    this.controls.write(state, this.cause.typed);
     this.announce();
+  }
+
+  /** @param {Shown} shown @param {"recorded" | "live"} source */
+  paint(shown, source = "live") {
+    this.shown = UNMASKED ? { ...shown, ...shown.unmasked } : shown;
+    const akin = agreeOn(this.state, this.drawn, this.controls.subject);
+    this.drawn = { ...shown.state, ...pick(this.state, this.controls.idle(shown.state)) };
+    this.controls.limit(shown.limits);
+    this.display.paint(this.shown, this.edit ? "edited" : source, akin);
+    this.views.adopt(this.shown.views, this.record.asked);
+    this.display.set("ready");
+    this.write(this.drawn);
     pressHeld(this);
   }
 
-  markPresets() {
-    const { settings } = this;
-    /** @param {string[]} names */
-    const fitting = (names) =>
-      this.spec.presets.filter((preset) => names.every((name) => preset[name] === settings[name]));
+  /** Show the notes that the request's cause makes worth a word. @param {import("./answers.js").Outcome} outcome */
+  tell({ notes, fitted, shown }) {
+    const { told = [], notes: earlier = [] } = this.cause;
+    const idle = this.controls.idle(this.state);
+    const quiet = Object.keys(fitted).filter((name) => !told.includes(name) || idle.includes(name));
+    const worthAWord = notes.filter((note) => !quiet.some((name) => fitted[name] === note));
+    this.display.note([...earlier, ...worthAWord, ...(shown?.unmasked && !UNMASKED ? [MASKED] : [])]);
+  }
+
+  markButtons() {
+    const { settings, record, element } = this;
+    const presets = this.spec.presets.map((_, index) => record.preset(index));
+    const fitting = (/** @type {string[]} */ names) => presets.filter((one) => agreeOn(one, settings, names));
     // Views count only where nothing else tells two presets apart.
     const alike = fitting(this.names);
     const chosen = alike.length > 1 ? fitting([...this.names, ...Object.keys(this.views.views)]) : alike;
-    for (const button of all(this.element, "[data-preset]")) {
-      button.ariaPressed = String(chosen.includes(this.spec.presets[Number(button.dataset.preset)]));
+    for (const button of all(element, "[data-preset]")) {
+      button.ariaPressed = String(chosen.includes(presets[Number(button.dataset.preset)]));
     }
+    const [lost] = record.aside ? record.ownIn(record.aside) : [];
+    const noun = /** @type {HTMLElement | null} */ (this.controls.inputs.get(lost)?.closest(".media"));
+    const textContent = `Back to your ${noun?.dataset.media ?? "words"}`;
+    Object.assign(one(element, "[data-do=return]"), { hidden: !lost, textContent });
   }
 
   announce() {
-    this.markPresets();
-    for (const link of all(this.element, "a.alone")) Object.assign(link, { hash: this.fragment });
+    this.markButtons();
+    // In this tab its own page has the record already. The fragment is for another tab.
+    const hash = this.record.own.length ? "" : this.publicFragment;
+    for (const link of all(this.element, "a.alone")) Object.assign(link, { hash });
     this.onChange(this);
   }
 

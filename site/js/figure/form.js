@@ -1,6 +1,8 @@
 // Makes a figure's inputs and buttons work. templates/figure.html writes them.
 
 import { all, hit, one } from "../lib/dom.js";
+import { pick } from "../lib/objects.js";
+import { tabThrough } from "../lib/tab-order.js";
 import { agree } from "../python/engine.js";
 import { Controls } from "./controls.js";
 import { playSound } from "./speaker.js";
@@ -13,37 +15,29 @@ const JUST_NOW = 250;
 /** @param {Figure} figure */
 const focusStage = ({ element }) => one(element, ".stage").focus({ preventScroll: true });
 
-/** The inputs that hold the reader's own words or files, which survive a change of model or of mind.
- * @param {Figure} figure */
-const ownTexts = ({ controls, spec, state }) =>
-  controls.texts.filter(
-    (name) => ![spec.start, ...spec.presets].some((given) => given[name] === state[name]),
-  );
-
-/** The switches that are not as the figure began. @param {Figure} figure */
-const flipped = ({ controls, names, spec, state }) =>
-  names.filter((name) => controls.inputs.get(name)?.type === "checkbox" && state[name] !== spec.start[name]);
-
 /** What each `data-do` button does. @type {Record<string, (figure: Figure) => unknown>} */
 const ACTIONS = {
-  retry: (figure) => figure.go(figure.state, figure.origin),
+  retry: (figure) => figure.run(),
   stop: (figure) => figure.stop(),
+  close: (figure) => figure.dismiss(),
   reset: (figure) => figure.covered || figure.open(figure.spec.start),
+  return(figure) {
+    figure.record.bringBack();
+    figure.run({});
+  },
   accept(figure) {
-    agree(figure.state.model ?? "");
-    ACTIONS.retry(figure);
+    agree(figure.model);
+    figure.run();
   },
   back(figure) {
-    const undrawn = ownTexts(figure).some((name) => figure.state[name] !== figure.drawn[name]);
-    if (undrawn) one(figure.element, ".offer").hidden = true;
-    else figure.go(figure.drawn);
+    const { record, state, drawn } = figure;
+    const ahead = figure.names.filter((name) => state[name] !== drawn[name]);
+    if (record.own.some((name) => ahead.includes(name))) figure.dismiss();
+    else figure.change(pick(drawn, ahead));
   },
   small(figure) {
-    const own = ownTexts(figure);
-    const kept = [...own, ...flipped(figure)].map((name) => [name, figure.state[name]]);
-    const { small } = figure.spec;
     agree(SITE.small);
-    figure.open({ ...(own.length ? figure.parameters(small ?? {}) : small), ...Object.fromEntries(kept) });
+    figure.change(figure.record.onSmallModel);
   },
 };
 
@@ -57,7 +51,10 @@ function nudge(figure, button) {
 /** @param {Figure} figure @param {HTMLElement} button */
 function press(figure, button) {
   const { preset, do: action } = button.dataset;
-  if (preset) figure.open(figure.spec.presets[Number(preset)]);
+  if (preset) {
+    figure.record.choose(Number(preset));
+    figure.run({});
+  }
   // The button is about to go, and would take the keyboard's place in the page with it.
   if (action && action !== "reset") focusStage(figure);
   if (action) ACTIONS[action](figure);
@@ -73,8 +70,8 @@ function edit(figure, event) {
   // Half-composed text is not run, so the drawing is marked as behind it.
   figure.element.toggleAttribute("data-composing", Boolean(isComposing));
   if (isComposing) return;
-  const typed = input.matches("select, [type=checkbox], [type=range]") ? [] : [input.name];
-  figure.change({ [input.name]: Controls.read(input) }, { typed });
+  const typed = input.matches("select, [type=checkbox], [type=range]") ? undefined : input.name;
+  figure.change({ [input.name]: Controls.read(input) }, typed);
 }
 
 /** Enter means "go", and the text has run already. A line break would be a token that nobody sees.
@@ -108,7 +105,7 @@ function holdHeight({ element }, box) {
 
 /** @param {Figure} figure */
 export function listenToForm(figure) {
-  const { element, spec } = figure;
+  const { element, record, controls, display } = figure;
   for (const type of ["input", "compositionend"])
     element.addEventListener(type, (event) => edit(figure, event));
   element.addEventListener("submit", (event) => event.preventDefault());
@@ -116,11 +113,18 @@ export function listenToForm(figure) {
     const button = hit(event, "button");
     if (button) press(figure, button);
   });
+  // A message hangs from the sentence, but it answers whatever was typed.
+  element.addEventListener("keydown", (event) => {
+    const box = controls.inputs.get(figure.cause.typed ?? "");
+    if (box && display.message) tabThrough(event, box, display.message);
+  });
   for (const box of all(element, "textarea")) {
-    takeEnter(figure, box);
+    if (box.enterKeyHint === "go") takeEnter(figure, box);
     holdHeight(figure, box);
   }
   for (const button of all(element, "[data-preset]")) {
-    button.addEventListener("pointerenter", () => figure.expect(spec.presets[Number(button.dataset.preset)]));
+    button.addEventListener("pointerenter", () =>
+      figure.expect(record.preset(Number(button.dataset.preset))),
+    );
   }
 }

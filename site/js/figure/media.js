@@ -9,30 +9,6 @@ const MOST_BYTES = 25e6;
 const MOST_PIXELS = 50e6;
 const FEWEST_SAMPLES = RATE / 10;
 
-/** A link says only that there was a file.
- * @param {Settings} settings @param {import("./controls.js").Controls} controls @returns {Settings} */
-export const forLink = (settings, controls) =>
-  Object.fromEntries(
-    Object.entries(settings).map(([name, value]) => [name, controls.isFile(settings, name) ? "own" : value]),
-  );
-
-/** At the other end of such a link, a sample stands in for the file, with a note.
- * @param {Settings} settings @param {import("./controls.js").Controls} controls */
-export function withSamples(settings, controls) {
-  const state = { ...settings };
-  const notes = [];
-  for (const [name, input] of controls.inputs) {
-    if (!controls.media.includes(name) || state[name] !== "own" || controls.idle(state).includes(name))
-      continue;
-    const { media, select } = controlOf(input);
-    state[name] = select.options[0].value;
-    notes.push(
-      `The ${media} in this link stayed on the device of whoever made it. It is now ${state[name]}.`,
-    );
-  }
-  return { state, notes };
-}
-
 /** @param {ArrayBuffer} buffer */
 const base64 = (buffer) =>
   btoa(Array.from(new Uint8Array(buffer), (byte) => String.fromCharCode(byte)).join(""));

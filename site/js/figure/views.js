@@ -4,11 +4,9 @@ import { all } from "../lib/dom.js";
 import { placeTabStops } from "./focus.js";
 
 export class ViewState {
-  /** What the reader or a link asked for. It outlasts a change of drawing. @type {Settings} */
-  wished = {};
   timer = 0;
 
-  /** @param {HTMLElement} stage @param {Views} views @param {() => void} onChange */
+  /** @param {HTMLElement} stage @param {Views} views @param {(choice: Settings) => void} onChange */
   constructor(stage, views, onChange) {
     this.stage = stage;
     this.views = views;
@@ -20,22 +18,21 @@ export class ViewState {
     return Object.fromEntries(Object.entries(this.views).map(([name, view]) => [name, String(view.chosen)]));
   }
 
-  /** A new drawing has arrived. @param {Views} views */
-  adopt(views) {
+  /** A new drawing has arrived. @param {Views} views @param {Settings} asked */
+  adopt(views, asked) {
     this.pause();
     this.views = structuredClone(views);
     for (const [name, { count, chosen }] of Object.entries(views)) {
-      const wish = /^\d+$/.test(this.wished[name]) ? Number(this.wished[name]) : count;
+      const wish = /^\d+$/.test(asked[name]) ? Number(asked[name]) : count;
       if (wish < count && wish !== chosen) this.show(name, wish);
     }
   }
 
   /** @param {string} name @param {number} index */
   select(name, index) {
-    this.wished[name] = String(index);
     this.show(name, index);
     placeTabStops(this.stage);
-    this.onChange();
+    this.onChange({ [name]: String(index) });
   }
 
   /** @param {string} name @param {number} by */

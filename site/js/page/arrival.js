@@ -2,21 +2,17 @@
 
 import { hit, one } from "../lib/dom.js";
 
+/** Scrolling to the heading that a link names would leave the keyboard's place behind. */
+export function focusTarget() {
+  const heading = document.getElementById(location.hash.slice(1));
+  if (heading?.matches("h2, h3")) Object.assign(heading, { tabIndex: -1 }).focus({ preventScroll: true });
+}
+
 export function listenForArrivals() {
   // A page that is swapped in makes no sound of its own.
   document.addEventListener("swup:page:view", () => {
     one(document, "#arrival").textContent = document.title;
   });
-
-  // Swup scrolls to the heading that a link names, but leaves the keyboard's place behind.
-  for (const hook of ["page:view", "link:anchor"]) {
-    document.addEventListener(`swup:${hook}`, (event) => {
-      const heading = document.getElementById(
-        /** @type {CustomEvent} */ (event).detail.visit.to.hash.slice(1),
-      );
-      if (heading?.matches("h2, h3")) Object.assign(heading, { tabIndex: -1 }).focus({ preventScroll: true });
-    });
-  }
 
   // Following the skip link would write over the state of a figure in the address.
   document.addEventListener("click", (event) => {

@@ -1,7 +1,6 @@
 // Added to each page by `serve`, and never part of a built site. It is sent as it is, so it imports nothing.
-// New prose and styles are swapped in. Any other change reloads the page, and puts the reader back.
+// New prose and styles are swapped in. Any other change reloads the page, which keeps the reader's place.
 
-const KEPT = "glassloom-live";
 /** Parts of a page that its scripts have taken hold of. */
 const WOKEN = "figure, [data-opens]";
 
@@ -74,46 +73,6 @@ function swapStyle(after) {
   all(document, "#page")[0].dataset.version = all(after, "#page")[0].dataset.version;
 }
 
-/** Each figure's settings, where the reader has changed them. */
-function changedSettings() {
-  return all(document, "figure[data-figure]").map((figure) => {
-    const { start } = JSON.parse(figure.dataset.spec ?? "");
-    const now = new URLSearchParams(figure.querySelector("a.alone")?.getAttribute("href")?.split("#")[1]);
-    const changed = [...now].filter(([name, value]) => start[name] !== value);
-    return changed.length
-      ? `#${new URLSearchParams([["figure", figure.dataset.figure ?? ""], ...changed])}`
-      : "";
-  });
-}
-
-function reload() {
-  const links = changedSettings().filter(Boolean);
-  const folds = all(document, "details").map((fold) => fold.hasAttribute("open"));
-  sessionStorage.setItem(KEPT, JSON.stringify({ links, folds, top: scrollY }));
-  // The address holds every setting of one figure, and would undo the author's change to any of them.
-  if (location.hash.startsWith("#figure=")) setFragment("");
-  history.scrollRestoration = "manual";
-  location.reload();
-}
-
-/** @param {string} hash */
-const setFragment = (hash) =>
-  history.replaceState(history.state, "", location.pathname + location.search + hash);
-
-function restore() {
-  const kept = JSON.parse(sessionStorage.getItem(KEPT) ?? "null");
-  sessionStorage.removeItem(KEPT);
-  if (!kept) return;
-  for (const [index, fold] of all(document, "details").entries())
-    fold.toggleAttribute("open", !!kept.folds[index]);
-  for (const link of kept.links) {
-    setFragment(link);
-    dispatchEvent(new HashChangeEvent("hashchange", { newURL: location.href }));
-  }
-  scrollTo({ top: kept.top, behavior: "instant" });
-  history.scrollRestoration = "auto";
-}
-
 async function refresh() {
   const earlier = served;
   served = fetchPage();
@@ -121,7 +80,7 @@ async function refresh() {
   const asServed = all(before, "main > *").length === all(document, "main > *").length;
   const presenting = new URLSearchParams(location.search).has("slide");
   if (!document.getElementById("page") || !asServed || presenting || frame(before) !== frame(after)) {
-    return reload();
+    return location.reload();
   }
   swapProse(before, after);
   swapStyle(after);
@@ -146,4 +105,3 @@ function listen() {
 
 document.addEventListener("visibilitychange", listen);
 listen();
-restore();

@@ -48,16 +48,25 @@ function makeRoom(current, model) {
 /** @param {string} model */
 export const agree = (model) => agreed.add(model).add("");
 
-/** What a run on this model would have to download, and whether to ask first. @param {string} model */
-export async function cost(model) {
+/** A run has come to need files that the reader has not agreed to download. */
+export class NeedsConsent extends Error {}
+
+/** What a run on this model would have to download, and whether to ask first.
+ * @param {string} model @param {string[]} names the model's files that it needs */
+export async function cost(model, names = Object.keys(SITE.models[model]?.files ?? {})) {
   const kept = await keptFiles();
-  /** @param {Record<string, Download>} files */
-  const absent = (files) => Object.values(files).filter(([file]) => !kept.includes(file));
-  const weights = absent(SITE.models[model]?.files ?? {});
-  const bytes = [...absent(SITE.runtime.files), ...weights].reduce((sum, [, size]) => sum + size, 0);
+  const absent = (/** @type {Download[]} */ files) => files.filter(([file]) => !kept.includes(file));
+  const runtime = absent(Object.values(SITE.runtime.files));
+  const weights = absent(names.map((name) => SITE.models[model].files[name]));
+  const bytes = [...runtime, ...weights].reduce((sum, [, size]) => sum + size, 0);
   const saving = /** @type {any} */ (navigator).connection?.saveData || isLight();
   const large = isLarge(model) && weights.length > 0;
-  return { bytes, ask: CAN_RUN && !agreed.has(model) && (large || (saving && bytes > 1e6)) };
+  return {
+    bytes,
+    ask: CAN_RUN && !agreed.has(model) && (large || (saving && bytes > 1e6)),
+    /** Whether what an earlier run left here, beyond a tokenizer, may be all that this one needs. */
+    begun: large && !runtime.length && names.length - weights.length > 1,
+  };
 }
 
 /** The small model's weights come in while Python starts. @param {Python} current @param {string} model */
@@ -145,6 +154,7 @@ export async function ask(question, signal, report, onPrint) {
       if (!("missing" in answer)) return answer;
       signal.throwIfAborted();
       if (current.confined) requireAllowed(answer, question, given);
+      if (question.draw && (await cost(answer.model, answer.missing)).ask) throw new NeedsConsent();
       given.push(...answer.missing);
       progress = () => current.shipment(answer.model).progress(SITE.models[answer.model].title);
       await waitFor(current, answer.model, answer.missing, signal);

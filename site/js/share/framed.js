@@ -10,7 +10,7 @@ export function open({ figures: [figure] }) {
     const link = hit(event, "a[href]");
     if (!(link instanceof HTMLAnchorElement)) return;
     link.target = "_blank";
-    if (link.matches(".credit [data-keeps-state]")) link.hash = figure.fragment;
+    if (link.matches(".credit [data-keeps-state]")) link.hash = figure.publicFragment;
     if (hasFlag("light")) link.search = "light";
   }
   for (const type of ["click", "pointerdown"]) addEventListener(type, aim, { capture: true });

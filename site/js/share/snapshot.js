@@ -60,7 +60,8 @@ export function snapshot(figure) {
     title: one(element, ".heading strong").textContent ?? "",
     sentence: one(element, ".readout").textContent ?? "",
     facts: factsOf(figure),
-    fragment: figure.drawnFragment,
+    fragment: figure.fragmentOf({ ...drawn, ...figure.views.chosen }),
+    address: element.dataset.address,
     /** "picture" or "sound", for each of the reader's own files in use. */
     files: controls.media
       .filter((name) => controls.isFile(drawn, name) && !controls.idle(drawn).includes(name))

@@ -1,6 +1,6 @@
 """Every instrument, run by Pyodide on an input that was not recorded, against the same run on the host."""
 
-from urllib.parse import parse_qsl, urlencode, urlsplit
+from urllib.parse import urlencode
 
 import pytest
 
@@ -59,9 +59,7 @@ def test_own_text_on_pocket_is_light_and_is_kept_for_the_next_visit(reader):
     assert sum(size for _, size in reader.fetched()) <= 24_000_000
 
     readout = reader.says()
-    reader.page.wait_for_url(
-        lambda url: dict(parse_qsl(urlsplit(url).fragment)).get("sweep") == "false" and "pocket" in url
-    )
+    assert reader.input("sweep").input_value() == "false"
     reader.server.sent.clear()
     reader.page.reload()
     reader.settle()

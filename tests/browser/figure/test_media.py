@@ -97,7 +97,7 @@ def test_an_own_picture_gives_the_hosts_numbers_and_stays_on_the_device(visitor)
     light = 1 - levels[:, 1:].reshape(256, 256) / levels.max()
     assert np.abs(light - np.clip(host.after / BRIGHT, 0, 1)).max() < 0.6 / SHADES
 
-    visitor.page.wait_for_url(lambda url: "picture=own&" in url)
+    visitor.page.wait_for_url(lambda url: "#" not in url)
     assert sent
     assert all(request.method == "GET" and "?" not in request.url for request in sent)
     assert max(len(url) for url in [visitor.page.url, *(r.url for r in sent if r.url[:4] == "http")]) < 300

@@ -47,9 +47,11 @@ def test_too_many_tokens_cost_no_weights_and_bring_no_offer(reader, model):
 )
 def test_a_light_link_is_put_right_as_python_would_and_with_no_offer(reader, name, link, setting, value):
     reader.open(f"instruments/{name}/?light", **link)
-    assert reader.says(".notes") == f"The link’s {setting} cannot be “{link[setting]}”. It is now {value}."
+    _, state, _, notes, _ = find(name).read(link, load_model, firm=())
+    assert [reader.says(".notes")] == notes
+    assert notes[0].endswith(f" It is now {value}.")
+    assert state[setting] == value
     assert reader.figure.get_attribute("data-status") == "ready"
-    state = find(name).read(link, load_model, firm=()).state
     reader.page.wait_for_url(lambda url: dict(parse_qsl(urlsplit(url).fragment)).items() >= state.items())
     assert not reader.workers
 
@@ -58,7 +60,7 @@ def test_a_light_link_to_new_text_offers_a_real_model_and_an_unknown_setting_is_
     reader.open("instruments/attention-matrix/?light", model="gpt9", text="Owls hunt")
     assert "your device needs its own copy of GPT-2" in reader.says(".offer")
     reader.open("instruments/causal-mask/?light", layr=1, row=1)
-    assert reader.says(".notes") == "This figure has no “layr” to set."
+    assert reader.says(".notes") == "There is no setting called “layr”."
 
 
 @pytest.mark.parametrize("by", ["button", "list"])

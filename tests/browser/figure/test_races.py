@@ -2,17 +2,15 @@
 
 import json
 import random
-import re
 import time
 from urllib.parse import urlencode
 
 import pytest
 from playwright.sync_api import expect
 
-from glassloom.figures.results import load_model
-from instruments.runtime.catalogue import find
 from tests.browser.support.moves import FOLLOW
 from tests.browser.support.scripts import script
+from tests.browser.support.sights import assert_drawn_as_on_the_host
 from tests.browser.support.texts import (
     assert_dimmed,
     compose,
@@ -142,14 +140,6 @@ class Fidget:
             self.page.wait_for_selector(f"figure[data-instrument={here}]")
 
 
-def assert_same_but_for_rounding(seen, drawn, state):
-    number = r"(\d+(?:\.\d+)?)"
-    seen, drawn = re.split(number, seen), re.split(number, drawn)
-    assert seen[::2] == drawn[::2], state
-    for ours, hosts in zip(seen[1::2], drawn[1::2], strict=True):
-        assert abs(float(ours) - float(hosts)) <= 1.01 * 10 ** -len(hosts.partition(".")[2]), state
-
-
 @pytest.mark.parametrize("seed", [1])
 def test_a_figure_is_the_hosts_drawing_of_its_controls_or_is_marked(reader, seed):
     def slowly(server, content):
@@ -158,7 +148,7 @@ def test_a_figure_is_the_hosts_drawing_of_its_controls_or_is_marked(reader, seed
 
     reader.server.faults |= {".bin": slowly}
     reader.open("instruments/attention-matrix/")
-    witness, fidget = reader.page.evaluate_handle(WITNESS), Fidget(reader, seed)
+    witness, fidget = reader.page.evaluate_handle(WITNESS, True), Fidget(reader, seed)
     for _ in range(14):
         for _ in range(6):
             fidget.act()
@@ -168,10 +158,4 @@ def test_a_figure_is_the_hosts_drawing_of_its_controls_or_is_marked(reader, seed
     sights = [json.loads(sight) for sight in witness.evaluate("({ sights }) => [...sights]")]
     assert len(sights) > 10
     assert {sight["source"] for sight in sights} == {"recorded", "live"}
-    for sight in sights:
-        instrument = find(sight["instrument"])
-        reading = instrument.read(sight["settings"], load_model)
-        shown = instrument.show(reading, instrument.compute(reading))
-        markup = f'<p class="readout">{shown["readout"]}</p><div class="drawing">{shown["drawing"]}</div>'
-        drawn = witness.evaluate("({ read }, markup) => read(markup)", markup)
-        assert_same_but_for_rounding(sight["content"], drawn, sight["settings"])
+    assert_drawn_as_on_the_host(witness, sights)

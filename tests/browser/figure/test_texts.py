@@ -110,8 +110,8 @@ def test_a_pasted_megabyte_is_refused_at_once_and_kept(reader):
     assert reader.says("[role=alert]") == "That text has 1,000,000 characters, and the limit is 5,000."
     assert reader.figure.locator("[data-preset][aria-pressed=true]").count() == 0
     reader.figure.locator("[data-select][aria-pressed=false]").first.dispatch_event("click")
-    reader.page.wait_for_url(re.compile("row=0"))
-    assert len(reader.page.url) < 1000
+    expect(reader.figure.locator("[data-select='row=0']").first).to_have_attribute("aria-pressed", "true")
+    assert "#" not in reader.page.url
     assert reader.input("text").input_value() == text
     assert not reader.workers
 

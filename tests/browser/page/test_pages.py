@@ -117,7 +117,7 @@ def test_back_restores_the_place_the_address_and_even_refused_text(reader):
     page, last = reader.page, reader.page.locator("figure").last
     last.locator("[data-preset]").last.click()
     reader.type("my own words")
-    page.wait_for_url("**my+own+words**")
+    page.wait_for_url(lambda url: "#" not in url)
     reader.type("x" * 5001)
     page.locator("[rel=next]").scroll_into_view_if_needed()
     reader.settle()

@@ -1,5 +1,6 @@
-// Evaluated in a page. At every frame and every change, notes what an unmarked figure and its controls show.
-() => {
+// Evaluated in a page. Notes what an unmarked figure and its controls show: now, and if `watching`, at every
+// frame and every change.
+(watching) => {
   const MARKED = "[data-status=busy], [data-status=offer], [data-status=problem], [data-composing]";
   const all = (root, selector) => [...root.querySelectorAll(selector)];
   const contentOf = (root) =>
@@ -12,7 +13,7 @@
   function look() {
     const figure = document.querySelector("figure");
     if (!figure || figure.matches(MARKED)) return;
-    const controls = all(figure, "[name]").map(({ name, value }) => [name, value]);
+    const controls = all(figure, "[name]").map((c) => [c.name, c.type === "checkbox" ? String(c.checked) : c.value]);
     const views = all(figure, "[data-select][aria-pressed=true]").map((part) => part.dataset.select.split("="));
     const { instrument, source } = figure.dataset;
     const settings = Object.fromEntries([...controls, ...views]);
@@ -20,9 +21,9 @@
   }
   function everyFrame() {
     look();
-    requestAnimationFrame(everyFrame);
+    if (watching) requestAnimationFrame(everyFrame);
   }
   everyFrame();
-  new MutationObserver(look).observe(document.body, { subtree: true, childList: true, attributes: true });
+  if (watching) new MutationObserver(look).observe(document.body, { subtree: true, childList: true, attributes: true });
   return { sights, read: (markup) => contentOf(new DOMParser().parseFromString(markup, "text/html")) };
 };

@@ -299,7 +299,10 @@ def test_an_embedded_figure_stands_alone_and_its_links_leave_the_frame(reader, c
         expect(frame.locator(":is(header, footer, main > *) >> visible=true")).to_have_count(2)
         spare = frame.locator("body").evaluate("(body) => innerHeight - body.offsetHeight")
         assert 0 <= spare < 200
-        for selector, address in [("[data-chapter]", "/chapters/"), (".credit a", "/whole-model/#model=")]:
+        for selector, address in [
+            ("[data-chapter]", "/chapters/"),
+            (".credit a", "/whole-model/machine/#figure="),
+        ]:
             with pupil.context.expect_page() as opened:
                 frame.locator(f"{selector} >> visible=true").first.click()
             opened.value.wait_for_url(re.compile(address))
