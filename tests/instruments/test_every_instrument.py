@@ -1,20 +1,22 @@
 """What holds for every instrument in the catalogue."""
 
-import inspect
-import json
-import re
+import os
+from concurrent.futures import ProcessPoolExecutor
+from importlib import import_module
+from importlib.util import find_spec
+from multiprocessing import get_context
 from unittest.mock import patch
 from xml.etree import ElementTree
 
 import pytest
-from hypothesis import given, reject
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from glassloom.figures.checks import check_result
 from glassloom.figures.results import load_model
 from instruments import training
 from instruments.kit.parameters import BadInputError, Models, OnRequest, Slider, Whole, Words
-from instruments.runtime.catalogue import as_data, find, names
+from instruments.runtime.catalogue import find, names
+from tests.support.figures import drawn, drawn_anew
 from tests.support.generated import cases, valid_settings
 
 HOSTILE = '<img src=x onerror=alert(1)></script>{{ 7*7 }}"&{}\x00'
@@ -40,35 +42,46 @@ def texts(instrument, text):
     return dict.fromkeys(kinds, text) | ({"model": readers[0]} if readers else {})
 
 
-def drawn(instrument, settings):
-    """The result as data and the markup as a tree, having checked that both are sound."""
-    reading = instrument.read(settings, load_model, firm=())
-    result = instrument.compute(reading)
-    check_result(instrument, result, "these settings")
-    shown = instrument.show(reading, result)
-    tree = ElementTree.fromstring(f"<figure><p>{shown['readout']}</p>{shown['drawing']}</figure>")
-    assert "".join(tree[0].itertext()).strip()
-    for element in tree.iter():
-        assert not re.search(r"(nan|inf)[%×]|[−+](nan|inf)\b", element.text or "")
-        assert element.tag not in ("img", "script")
-        for name, value in element.attrib.items():
-            assert not name.startswith("on")
-            if name in ("x", "y", "cx", "cy", "r", "width", "height", "d", "style", "viewBox"):
-                assert not re.search("nan|inf", value)
-            assert name not in ("width", "height", "r") or float(value) >= 0
-    for table in shown["tables"]:
-        assert table["title"]
-        assert {len(row) for row in table["rows"]} <= {len(table["columns"])}
-        assert all(isinstance(cell, str | int | float | None) for row in table["rows"] for cell in row)
-    assert all(0 <= view["chosen"] < view["count"] for view in shown["views"].values())
-    json.dumps(shown, allow_nan=False, ensure_ascii=False).encode()
-    return json.dumps(as_data(result), allow_nan=False), shown
+def refusal_due(instrument, settings):
+    """The message that these settings must be refused with, if any.
+
+    A core with a rule of its own states it again in its test file, as `refusal(**arguments)`.
+    """
+    for key, (kind, _) in instrument.parameters.items():
+        if isinstance(kind, Words) and len(settings.get(key, "")) > kind.most:
+            return kind.too_long.format(len(settings[key]))
+    tests = f"tests.instruments.test_{instrument.core.__name__}"
+    rule = getattr(import_module(tests), "refusal", None) if find_spec(tests) else None
+    return rule and rule(**instrument.read(settings, load_model, firm=()).arguments)
+
+
+def drawn_unless_refused(instrument, settings):
+    if not (message := refusal_due(instrument, settings)):
+        return drawn(instrument, settings)
+    with pytest.raises(BadInputError) as refusal:
+        drawn(instrument, settings)
+    assert str(refusal.value) == message
+    assert message.endswith(".")
+    return None
+
+
+@pytest.fixture(scope="module")
+def other_process():
+    """It has run no other test, and it orders its sets differently."""
+    with (
+        patch.dict(os.environ, PYTHONHASHSEED="random"),
+        ProcessPoolExecutor(1, get_context("spawn")) as process,
+    ):
+        yield process
 
 
 @pytest.mark.parametrize("name", names())
-def test_the_same_settings_give_the_same_figure(name):
-    instrument = find(name)
-    assert drawn(instrument, cheap(instrument)) == drawn(instrument, cheap(instrument))
+def test_the_same_settings_give_the_same_figure(name, other_process):
+    settings = cheap(find(name))
+    there = other_process.submit(drawn_anew, name, settings)
+    cold, warm = drawn_anew(name, settings, times=2)
+    assert cold == warm
+    assert [cold] == there.result()
 
 
 @pytest.mark.parametrize("name", names())
@@ -83,18 +96,7 @@ def test_a_state_reads_back_as_itself(name):
 @pytest.mark.parametrize("name", WITH_TEXT)
 def test_odd_text_gives_a_sound_figure_or_a_message(name, text):
     instrument = find(name)
-    try:
-        drawn(instrument, cheap(instrument) | texts(instrument, text))
-    except BadInputError as error:
-        message = str(error)
-        assert name not in (
-            "attention-matrix",
-            "causal-mask",
-            "positional-swap",
-            "head-ablation",
-            "residual-cut",
-        )
-        assert message.endswith(".")
+    drawn_unless_refused(instrument, cheap(instrument) | texts(instrument, text))
 
 
 @pytest.mark.parametrize("name", WITH_TEXT)
@@ -133,10 +135,7 @@ def test_the_ends_of_every_range_give_a_sound_figure(name):
 def test_any_valid_settings_give_a_sound_figure(name, data):
     instrument = find(name)
     settings = data.draw(valid_settings(instrument))
-    try:
-        with patch.multiple(training, STEPS=10, SAVED=[0, 10]):
-            notes = drawn(instrument, settings)[1]["notes"]
-    except BadInputError:
-        assert "raise BadInputError" in inspect.getsource(inspect.getmodule(instrument.core))
-        reject()  # the core has a rule of its own, so try other settings
-    assert notes == []
+    with patch.multiple(training, STEPS=10, SAVED=[0, 10]):
+        figure = drawn_unless_refused(instrument, settings)
+    assume(figure)  # a refusal does not count as a case
+    assert figure[1]["notes"] == []

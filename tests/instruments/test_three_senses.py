@@ -13,6 +13,13 @@ from instruments.runtime.catalogue import find
 from instruments.three_senses import draw, likeness
 
 
+def refusal(model, text, **_):
+    """For `test_every_instrument.py`."""
+    if model.name == "minilm" and len(model.tokenize(text)) < 5:  # with [CLS] and [SEP]
+        return "Type at least three words, so that there is something to compare."
+    return None
+
+
 def sensed(**settings):
     return result_of(find("three-senses"), settings)
 
