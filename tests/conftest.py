@@ -9,13 +9,17 @@ from queue import Queue
 from threading import Thread
 
 import pytest
+from filelock import FileLock
 from hypothesis import HealthCheck, settings
+from xdist import is_xdist_worker
 
 from glassloom.figures.results import load_model
 from glassloom.models.checkpoints import CHECKPOINTS
 from glassloom.models.packing import unpacked
 from glassloom.paths import DATA, STARTERS
 from instruments.model import Model
+
+pytest.register_assert_rewrite("tests.support", "tests.browser.support")
 
 # A property that needs another count says so with `generated.cases`, which follows the profile.
 QUICK = settings(
@@ -33,6 +37,17 @@ settings.load_profile("quick")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+def pytest_xdist_auto_num_workers(config):
+    """One for each core, unless only a few tests are asked for. Each needs about 3 GB."""
+    few = config.option.keyword or all(".py" in argument for argument in config.args)
+    return 0 if few else min(os.cpu_count(), 4)
+
+
+def pytest_configure(config):
+    if config.option.numprocesses:
+        os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the workers inherit it, and fill the cores themselves
+
+
 @pytest.fixture(scope="session", params=["gpt2", "pocket"])
 def model(request):
     return load_model(request.param)
@@ -45,11 +60,22 @@ def float32():
 
 
 @pytest.fixture(scope="session")
-def site(tmp_path_factory):
+def shared_folder(request, tmp_path_factory):
+    """A temporary folder that is the same for all the workers of a run."""
+    own = tmp_path_factory.getbasetemp()
+    return own.parent if is_xdist_worker(request) else own
+
+
+@pytest.fixture(scope="session")
+def site(shared_folder):
+    """Built once, by the first worker that asks."""
     from glassloom.builder import build_site
 
-    folder = tmp_path_factory.mktemp("host") / "school" / "ai"
-    build_site(folder)
+    folder, built = shared_folder / "host" / "school" / "ai", shared_folder / "site.built"
+    with FileLock(shared_folder / "site.lock"):
+        if not built.exists():
+            build_site(folder)
+            built.touch()
     return folder
 
 

@@ -3,8 +3,6 @@
 import os
 import re
 import shutil
-import subprocess
-import sys
 import threading
 from functools import partial
 from http.server import ThreadingHTTPServer
@@ -13,34 +11,23 @@ from urllib.parse import urlencode
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from filelock import FileLock
 from playwright.sync_api import expect, sync_playwright
 
-from bench.machine import installed_chromium
 from glassloom.commands.serve.server import Handler
 from instruments.runtime.overlay import original_source
+from tests.browser.support.chromium import ARGUMENTS, find_browser
 
 PATIENCE = 180_000
 expect.set_options(timeout=30_000)
 
 
-def find_browser(playwright):
-    if found := os.environ.get("GLASSLOOM_BROWSER") or installed_chromium():
-        return found
-    if not Path(playwright.chromium.executable_path).exists():
-        if shutil.which("apt-get") and os.geteuid() == 0:
-            subprocess.run(["apt-get", "update"], check=True)
-            subprocess.run(["apt-get", "install", "--yes", "--no-install-recommends", "chromium"], check=True)
-            return installed_chromium()
-        subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
-    return playwright.chromium.executable_path
-
-
 @pytest.fixture(scope="session")
-def browser():
+def browser(shared_folder):
     with sync_playwright() as playwright:
-        # Under this name the site is on plain HTTP and not localhost, as on a school's server.
-        arguments = ["--host-resolver-rules=MAP school.test 127.0.0.1", "--no-proxy-server"]
-        yield playwright.chromium.launch(executable_path=find_browser(playwright), args=arguments)
+        with FileLock(shared_folder / "browser.lock"):  # so that only one worker installs it
+            program = find_browser(playwright)
+        yield playwright.chromium.launch(executable_path=program, args=ARGUMENTS)
 
 
 class Unreliable(Handler):

@@ -6,6 +6,10 @@ from tests.other_browsers.visitor import Visitor
 tried = []
 
 
+def pytest_xdist_auto_num_workers():
+    return 0  # one browser at a time
+
+
 @pytest.fixture(scope="session", params=BROWSERS)
 def driver(request):
     with BROWSERS[request.param]() as driver:
