@@ -1,6 +1,5 @@
 """Everything that pages load: scripts, styles, fonts, Python and the models."""
 
-import re
 from typing import Any
 
 from instruments.model import DESIGNS
@@ -15,7 +14,7 @@ from ..models import packed_folder
 from ..models.reading_encoders import SAMPLES
 from ..output import Output
 from ..paths import DATA
-from .integrity import checksums, tool_files
+from .fonts import FORMULA_FONT
 from .runtime import add_runtime
 from .scripts import bundle, bundled_script
 
@@ -33,23 +32,21 @@ def add_assets(output: Output, instruments: list[str], chapters: list[str]) -> d
     }
     runtime = add_runtime(output, instruments)
     runtime["files"]["rude"] = output.add_download("words", compress(" ".join(sorted(rude_words())).encode()))
-    # One module with Pyodide's scripts in it, so that the page can check it before it runs.
+    # One module with Pyodide's scripts in it, since the page starts it from a blob.
     worker = bundled_script("js/python/worker.js", split=True)
     runtime["files"]["worker"] = output.add_download("worker", compress(worker))
     tools = sorted(file.stem for file in (DATA / "site" / "css" / "tools").glob("[!.]*.css"))
     entries = ["js/page/early.js", "css/site.css", *(f"css/tools/{tool}.css" for tool in tools)]
-    early, style, *tool_styles = (name for [name] in bundle(output, entries))
+    [early], [style, *fonts], *tool_styles = bundle(output, entries)
     site = {
         "runtime": runtime,
         "models": models,
         "sources": add_sources(output, instruments),
+        "styles": {tool: sheet for tool, [sheet, *_] in zip(tools, tool_styles, strict=True)},
         "chapters": chapters,
         "small": SMALL_MODEL,
     }
     [scripts] = bundle(output, ["js/page/page.js"], site, split=True)
-    fonts = sorted(
-        name for name in re.findall(r"[\w.-]+\.woff2", output.asset(style).decode()) if "stix" not in name
-    )
     clips = {
         file.stem: file.read_bytes() for file in sorted(SAMPLES.glob("whisper/*.wav")) if "whisper" in used
     }
@@ -59,9 +56,7 @@ def add_assets(output: Output, instruments: list[str], chapters: list[str]) -> d
         "sounds": sounds,
         "early": early,
         "scripts": scripts,
-        "checksums": checksums(output, [*scripts, style, *fonts]),
-        "tool_files": tool_files(output, scripts, dict(zip(tools, tool_styles, strict=True))),
-        "version": f"{scripts[0]} {digest(style, *tool_styles)}",
+        "version": digest(scripts[0], style),
         "style": style,
-        "fonts": fonts,
+        "fonts": [font for font in fonts if FORMULA_FONT not in font],
     }

@@ -12,6 +12,7 @@ FONTS = {
     "inter": "@fontsource-variable/inter/files/inter-latin-wght-normal.woff2",
     "jetbrains-mono": "@fontsource/jetbrains-mono/files/jetbrains-mono-latin-400-normal.woff2",
 }
+FORMULA_FONT = "stix"  # in the name of a large font, which only a page with formulas fetches
 WEIGHTS = (400, 600)
 FEATURES = ["kern", "mark", "ccmp", "tnum"]  # no ligatures, so that a token shows each of its characters
 

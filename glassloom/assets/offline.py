@@ -3,7 +3,6 @@
 `site/js/offline/` is the other end.
 """
 
-import hashlib
 import json
 from collections.abc import Callable, Iterable
 from itertools import chain
@@ -11,13 +10,15 @@ from pathlib import Path
 from typing import Any
 
 from ..cache import made_once
-from ..digests import digest_files
+from ..digests import digest, digest_files
 from ..downloads import Download, compress
 from ..output import Output
 from ..paths import DATA
 from .chapter_sizes import chapter_sizes
 from .scripts import bundled_script
 
+# Change it with the manifest's meaning. Older service workers then see no news, until they are replaced.
+MANIFEST_KEY = "manifest2"
 NOT_SAVED = {".nojekyll", "404.html"}  # hosts need not serve these under their own names
 
 
@@ -50,19 +51,28 @@ def _book(output: Output, python: list[Download], models: dict[str, list[Downloa
     return {name.removesuffix("index.html"): output.read(name) for name in sorted(names)}
 
 
-def _checksum(name: str, file: bytes) -> str | int:
-    """A host may pack a download afresh, so that is known by its content."""
-    return Download.of(name, file).crc if name.endswith(".bin") else hashlib.sha256(file).hexdigest()[:16]
+def _version(address: str, file: bytes) -> str | int:
+    """A download's CRC-32. Any other asset has its version in its name."""
+    if address.startswith("assets/"):
+        return Download.of(address, file).crc if address.endswith(".bin") else ""
+    return digest(file)
 
 
 def add_edition(output: Output, python: list[Download], models: dict[str, list[Download]]) -> None:
-    """List every file so far in a manifest, which `edition.json` points to."""
-    files = _book(output, python, models)
-    book = {name: (len(file), _checksum(name, file)) for name, file in files.items()}
+    """List every file so far in a manifest, which `edition.json` points to.
+
+    Each page is stamped with its version. A save knows it by that, however a host has rewritten the rest.
+    """
+    book = {}
+    for address, file in _book(output, python, models).items():
+        version = _version(address, file)
+        if (page := f"{address}index.html") in output.pages:
+            file = output.pages[page] = file.replace(b"<html", f'<html data-stamp="{version}"'.encode(), 1)
+        book[address] = len(file), version
     manifest = json.dumps({"book": book, "python": python, "models": models})
     download = output.add_download("edition", compress(manifest.encode()))
     output.pages["service-worker.js"] = _service_worker()
-    output.pages["edition.json"] = json.dumps({"manifest": download}).encode()  # so it is written last
+    output.pages["edition.json"] = json.dumps({MANIFEST_KEY: download}).encode()  # so it is written last
 
 
 def add_offline(output: Output, site: dict[str, Any], add_page: Callable[..., None]) -> None:

@@ -15,10 +15,11 @@ from ..paths import DATA, console
 from .fonts import light_fonts
 
 BROWSERS = "es2022,chrome123,firefox125,safari17.5"
+EAGER = {"import-statement", "url-token"}  # in esbuild's metafile, unlike "dynamic-import"
 
 
 def bundle(output: Output, entries: list[str], site: object = None, split: bool = False) -> list[list[str]]:
-    """Add the bundles of these files of `site/`. Returns the name of each, then of all that it imports.
+    """Add the bundles of these files of `site/`. Returns the name of each, then of its imports or fonts.
 
     Scripts see `site` as SITE. With `split` they are modules, and each `import()` gets a file of its own.
     """
@@ -53,7 +54,8 @@ def bundle(output: Output, entries: list[str], site: object = None, split: bool 
 
     def files_of(entry: str) -> list[str]:
         name = next(name for name in made if made[name].get("entryPoint", "").endswith(f"site/{entry}"))
-        return [name, *(i["path"] for i in made[name]["imports"] if i["kind"] == "import-statement")]
+        imports = {each["path"] for each in made[name]["imports"] if each["kind"] in EAGER}
+        return [name, *sorted(imports & made.keys())]
 
     return [files_of(entry) for entry in entries]
 

@@ -1,11 +1,11 @@
 """One still figure as a page that needs no other file: `glassloom run NAME --out FILE`."""
 
 import base64
-import re
 from pathlib import Path
 
 from instruments.model import DESIGNS
 
+from ..assets.fonts import FORMULA_FONT
 from ..assets.scripts import bundle
 from ..builder import template_environment
 from ..errors import BuildError, NotOursError
@@ -22,13 +22,12 @@ GENERATOR = '<meta name="generator" content="Glass Loom">'
 def _stylesheet() -> str:
     """The site's own, with its fonts inside it. A figure has no use for the large one for formulas."""
     output = Output()
-    [[name]] = bundle(output, ["css/site.css"])
-
-    def inline(found: re.Match[str]) -> str:
-        font = b"" if "stix" in found[1] else output.asset(found[1])
-        return f"url(data:font/woff2;base64,{base64.b64encode(font).decode()})"
-
-    return re.sub(r'url\("?\./([^")]+\.woff2)"?\)', inline, output.asset(name).decode())
+    [[name, *fonts]] = bundle(output, ["css/site.css"])
+    style = output.asset(name).decode()
+    for font in fonts:
+        content = b"" if FORMULA_FONT in font else output.asset(font)
+        style = style.replace(f"./{font}", f"data:font/woff2;base64,{base64.b64encode(content).decode()}")
+    return style
 
 
 @as_command()

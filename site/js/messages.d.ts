@@ -11,6 +11,8 @@ interface Site {
   runtime: { lock: object; files: Record<string, Download> };
   models: Record<string, { title: string; files: Record<string, Download> }>;
   sources: Download;
+  /** The stylesheet of each tool that has one. */
+  styles: Record<string, string>;
   chapters: string[];
   small: string;
 }

@@ -68,7 +68,7 @@ class LiveHandler(Handler):
         return self.send_content(503, Path("index.html"), page.encode(errors="replace"))
 
     def send_content(self, status: int, file: Path, content: bytes) -> io.BytesIO:
-        # A script that fetches a page, to save it for offline say, must get the very bytes that were built.
+        # A script that fetches a page, to save it for offline say, must get it as it was built.
         fetched = self.headers["Sec-Fetch-Dest"] == "empty" and "html" not in self.headers.get("Accept", "")
         if file.suffix == ".html" and status != 404 and not fetched:
             script = f'<script type="module" src="{LIVE_SCRIPT}" data-build="{self.news.build}"></script>'

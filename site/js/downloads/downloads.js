@@ -5,7 +5,7 @@ import { hasFlag } from "../lib/dom.js";
 import { Problem } from "../lib/problem.js";
 import { ifStorage } from "../lib/storage.js";
 import { hasAsset, published } from "./edition.js";
-import { FailedDownload, fetchChecked, storeFor, unpack, unpackData, WISHES } from "./files.js";
+import { FailedDownload, fetchChecked, megabytes, storeFor, unpack, unpackData, WISHES } from "./files.js";
 import { offerReload } from "./notice.js";
 
 export const ASSETS = new URL(".", import.meta.url);
@@ -114,8 +114,7 @@ export async function forgetOldFiles() {
   await ifStorage(() => delMany(old, store));
 }
 
-/** @param {number} bytes */
-export const megabytes = (bytes) => `${Math.max(1, Math.round(bytes / 1e6))} MB`;
+export { megabytes };
 
 /** Such as "3 of 20 MB". @param {number} done @param {number} size */
 export const soFar = (done, size) => `${Math.floor(done / 1e6)} of ${megabytes(size)}`;

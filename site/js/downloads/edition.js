@@ -2,9 +2,9 @@
 
 import { fetchChecked, unpackData } from "./files.js";
 
-/** `book` has the size and checksum of each page and asset, by its address from the root.
- * A .bin file has the CRC-32 of its content, and any other the start of its SHA-256.
- * @typedef {{id: string, book: Record<string, [size: number, sum: string | number]>, python: Download[],
+/** `book` has the size and version of each page and asset, by its address from the root.
+ * A .bin file's version is the CRC-32 of its content. Any other asset has its version in its name.
+ * @typedef {{id: string, book: Record<string, [size: number, version: string | number]>, python: Download[],
  *   models: Record<string, Download[]>}} Edition */
 
 /** @param {URL} root @param {Edition} [known] is not fetched again @param {AbortSignal} [signal]
@@ -13,7 +13,7 @@ export async function published(root, known, signal) {
   /** @type {RequestInit} */
   const options = { cache: "no-store", signal };
   /** @type {(body: Blob) => Promise<Download>} */
-  const read = async (body) => JSON.parse(await body.text()).manifest.slice();
+  const read = async (body) => JSON.parse(await body.text()).manifest2.slice();
   const { content: manifest } = await fetchChecked(new URL("edition.json", root), options, read);
   const [id] = manifest;
   if (id === known?.id) return known;

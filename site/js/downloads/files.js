@@ -9,10 +9,20 @@ export const storeFor = (assets) => createStore(`glassloom ${assets.pathname}`, 
 /** The key in that store of the models that the reader asked to save. It is there from the first Save. */
 export const WISHES = "wishes";
 
+/** @param {number} bytes */
+export const megabytes = (bytes) => `${Math.max(1, Math.round(bytes / 1e6))} MB`;
+
+/** How long, in milliseconds, a server may send nothing before a download gives up. */
+export const SILENCE = 30_000;
+
+/** @param {URL} address @param {string} cause */
+const failed = (address, cause) =>
+  `A download failed (${address.pathname.split("/").findLast(Boolean) ?? "/"}). ${cause}.`;
+
 export class FailedDownload extends Problem {
   /** @param {URL} address @param {string} cause @param {number} status 0 if the server never answered */
   constructor(address, cause, status) {
-    super(`A download failed (${address.pathname.split("/").findLast(Boolean) ?? "/"}). ${cause}.`, true);
+    super(failed(address, cause), true);
     this.status = status;
   }
 }
@@ -38,8 +48,13 @@ export async function unpack([file, , crc], packed) {
  * @param {(bytes: number) => void} onBytes */
 export async function fetchChecked(address, options, check, onBytes = () => {}) {
   let [cause, status] = ["The connection failed", 0];
+  const stopper = new AbortController();
+  const stop = () => stopper.abort();
+  let timer = setTimeout(stop, SILENCE);
+  options.signal?.addEventListener("abort", stop);
   try {
-    const response = await fetch(address, options);
+    options.signal?.throwIfAborted();
+    const response = await fetch(address, { ...options, signal: stopper.signal });
     status = response.status;
     if (!response.ok || !response.body) {
       cause = `The server answered ${status}`;
@@ -48,16 +63,23 @@ export async function fetchChecked(address, options, check, onBytes = () => {}) 
     const chunks = [];
     const reader = response.body.getReader();
     for (let read = await reader.read(); !read.done; read = await reader.read()) {
+      clearTimeout(timer);
+      timer = setTimeout(stop, SILENCE);
       chunks.push(read.value);
       onBytes(read.value.length);
     }
+    clearTimeout(timer);
     cause = "It arrived damaged, or a filter replaced it";
     const arrived = new Blob(chunks, { type: response.headers.get("Content-Type") ?? "" });
     const body = address.pathname.endsWith(".bin") ? await asPacked(arrived) : arrived;
     return { body, content: await check(body) };
   } catch {
     options.signal?.throwIfAborted();
+    if (stopper.signal.aborted) throw new Problem(failed(address, "The server stopped answering"), true);
     throw new FailedDownload(address, cause, status);
+  } finally {
+    clearTimeout(timer);
+    options.signal?.removeEventListener("abort", stop);
   }
 }
 

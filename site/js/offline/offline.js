@@ -3,15 +3,16 @@
 import { megabytes, soFar } from "../downloads/downloads.js";
 import { all, hit, one, say } from "../lib/dom.js";
 import { ifStorage } from "../lib/storage.js";
-import { filesOf, Saver, sizeOf } from "./saver.js";
+import { sizeOf } from "./saved-book.js";
+import { filesOf, Saver } from "./saver.js";
 
 /** @typedef {Awaited<ReturnType<Saver["survey"]>>} Survey */
 
 const saver = new Saver();
 
 /** @param {HTMLElement} row @param {Survey} survey */
-function drawRow(row, { missing, works }) {
-  const { edition, chosen, job, barred } = saver;
+function drawRow(row, { barred, missing, works }) {
+  const { edition, chosen, job } = saver;
   const { model } = row.dataset;
   if (!edition) return;
   const items = filesOf(edition, model);
@@ -58,17 +59,17 @@ async function draw() {
   const lasting = found.works && (await ifStorage(() => navigator.storage.persisted()));
   const panel = /** @type {HTMLElement | null} */ (document.querySelector(".saving"));
   if (!panel || turn !== drawings) return;
-  const { job, barred, failure } = saver;
+  const { job, failure } = saver;
   const focused = /** @type {HTMLElement | null} */ (panel.querySelector(":focus"));
   for (const row of all(panel, "li")) drawRow(row, found);
   const [words, label] = summary(found);
   const status = one(panel, "[role=status]");
   say(status, words);
-  say(one(panel, "[role=alert]"), barred || failure);
+  say(one(panel, "[role=alert]"), found.barred || failure);
   Object.assign(one(panel, "[data-do=save]"), {
     textContent: job ? "Stop" : label,
     hidden: !job && !label,
-    disabled: Boolean(barred),
+    disabled: Boolean(found.barred),
   });
   one(panel, "[data-do=empty]").hidden = !found.held.size || Boolean(job);
   one(panel, ".fleeting").hidden = !found.works || Boolean(lasting);

@@ -1,6 +1,7 @@
 // Starts and ends this book's service worker.
 
 import { ROOT } from "../downloads/downloads.js";
+import { SILENCE } from "../downloads/files.js";
 import { Problem } from "../lib/problem.js";
 
 const SCRIPT = "service-worker.js";
@@ -17,6 +18,7 @@ export async function register(signal) {
   await new Promise((resolve, reject) => {
     const fail = () => reject(new Problem(`A download failed (${SCRIPT}). The browser could not start it.`));
     signal.throwIfAborted();
+    setTimeout(fail, SILENCE);
     signal.addEventListener("abort", () => reject(signal.reason));
     navigator.serviceWorker.register(new URL(SCRIPT, ROOT)).then(
       ({ installing, waiting }) => {

@@ -4,6 +4,7 @@
 import { clear, delMany, get, keys, promisifyRequest, set, update } from "idb-keyval";
 import { largeFiles } from "../downloads/edition.js";
 import { fetchChecked, storeFor, unpack, WISHES } from "../downloads/files.js";
+import { requireGenuine } from "./genuine.js";
 
 /** @typedef {import("../downloads/edition.js").Edition} Edition */
 /** @typedef {{edition: Edition, models: string[]}} Saved */
@@ -14,15 +15,9 @@ const SAVED = "saved";
 /** Set if the book was saved from `glassloom serve`. */
 const AUTHOR = "author";
 const LANES = 4;
-/** How long, in milliseconds, the network may send nothing before a save gives up. */
-export const SILENCE = 45_000;
 
-/** @param {Blob} body @param {string} sum the start of its SHA-256 */
-async function checkSum(body, sum) {
-  const hash = new Uint8Array(await crypto.subtle.digest("SHA-256", await body.arrayBuffer()));
-  const hex = Array.from(hash, (byte) => byte.toString(16).padStart(2, "0")).join("");
-  if (!hex.startsWith(sum)) throw new Error("Wrong checksum");
-}
+/** @param {Item[]} items */
+export const sizeOf = (items) => items.reduce((sum, { size }) => sum + size, 0);
 
 export class SavedBook {
   /** @param {URL} root */
@@ -79,46 +74,39 @@ export class SavedBook {
 
   /** The book, Python and these models. @param {Edition} edition @param {string[]} models @returns {Item[]} */
   items(edition, models) {
-    const book = Object.entries(edition.book).map(([path, [size, sum]]) => {
+    const book = Object.entries(edition.book).map(([path, listed]) => {
       const key = this.keyOf(edition, path);
-      const check = (/** @type {Blob} */ body) =>
-        typeof sum === "number" ? unpack([path, size, sum], body) : checkSum(body, sum);
+      const check = (/** @type {Blob} */ body) => requireGenuine(path, listed, body);
       const keep = async (/** @type {Blob} */ body) =>
         (await caches.open(this.name)).put(key, new Response(body));
-      return { key, address: new URL(key), size, check, keep };
+      return { key, address: new URL(key), size: listed[0], check, keep };
     });
     return [...book, ...largeFiles(edition, models).map(this.large)];
   }
 
-  /** Fetch those not on the device. After a failure, files on their way are let arrive.
-   * @param {Item[]} items @param {AbortSignal | undefined} stop @param {(bytes: number) => void} onBytes */
-  async fetchMissing(items, stop, onBytes) {
+  /** Those not on the device. @param {Item[]} items */
+  async missing(items) {
     const held = await this.held();
-    const queue = items.filter(({ key }) => !held.has(key));
-    const silence = new AbortController();
-    const signal = stop ? AbortSignal.any([stop, silence.signal]) : silence.signal;
-    const wait = () => setTimeout(() => silence.abort(new DOMException("", "TimeoutError")), SILENCE);
-    let timer = wait();
-    /** @param {number} bytes */
-    const heard = (bytes) => {
-      clearTimeout(timer);
-      timer = wait();
-      onBytes(bytes);
-    };
+    return items.filter(({ key }) => !held.has(key));
+  }
+
+  /** After a failure, files on their way are let arrive.
+   * @param {Item[]} items @param {AbortSignal | undefined} signal @param {(bytes: number) => void} onBytes */
+  async fetchMissing(items, signal, onBytes) {
+    const queue = await this.missing(items);
     /** @type {unknown[]} */
     const failures = [];
     /** @param {Item} item */
     const bring = async ({ key, address, size, check, keep }) => {
       // A figure may have fetched it since the save began.
-      if (await this.store("readonly", (files) => promisifyRequest(files.count(key)))) return heard(size);
-      await keep((await fetchChecked(address, { cache: "no-store", signal }, check, heard)).body);
+      if (await this.store("readonly", (files) => promisifyRequest(files.count(key)))) return onBytes(size);
+      await keep((await fetchChecked(address, { cache: "no-store", signal }, check, onBytes)).body);
     };
     const lane = async () => {
       for (let item = queue.shift(); item && !failures.length; item = queue.shift())
         await bring(item).catch((error) => failures.push(error));
     };
     await Promise.all(Array.from({ length: LANES }, lane));
-    clearTimeout(timer);
     if (failures.length) throw failures[0];
   }
 
@@ -143,6 +131,10 @@ export class SavedBook {
       await this.fill(edition, models, signal, onBytes);
     }, signal);
   }
+
+  /** The bytes that moving the saved book on to `edition` would fetch. @param {Edition} edition */
+  costOf = async (edition) =>
+    sizeOf(await this.missing(this.items(edition, (await this.saved())?.models ?? [])));
 
   /** Move a saved book on to `edition`. @param {Edition} edition */
   renew = (edition) => this.inTurn(async () => (await this.saved()) && this.fill(edition, []));

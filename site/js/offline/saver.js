@@ -6,7 +6,7 @@ import { offerReload } from "../downloads/notice.js";
 import { Problem } from "../lib/problem.js";
 import { ifStorage } from "../lib/storage.js";
 import { learnRedirect, register, registration } from "./registration.js";
-import { SavedBook, SILENCE } from "./saved-book.js";
+import { SavedBook, sizeOf } from "./saved-book.js";
 
 /** @typedef {import("../downloads/edition.js").Edition} Edition */
 /** @typedef {import("./saved-book.js").Item} Item */
@@ -17,14 +17,10 @@ const WHY = {
   http: `This site's address starts with http, and browsers save a site only over https or from localhost. ${STILL} Python and the models stay on this device once a figure has used them.`,
   unable: `This browser cannot save a site, perhaps because the window is private. ${STILL}`,
   denied: `This browser does not let the book store anything. Allow site data for this address, or leave private browsing. ${STILL}`,
-  quiet: `The network has gone quiet. ${KEPT}`,
   full: `This device has no room for the rest. Choose fewer models or free some space, then retry. ${STILL}`,
 };
 
 const savedBook = new SavedBook(ROOT);
-
-/** @param {Item[]} items */
-export const sizeOf = (items) => items.reduce((sum, { size }) => sum + size, 0);
 
 /** The files of one model, or else of the book and Python.
  * @param {Edition} edition @param {string} [model] */
@@ -35,8 +31,14 @@ export const filesOf = (edition, model) =>
 function inWords(error) {
   if (error instanceof Problem) return `${error.message} ${KEPT}`;
   const { name } = /** @type {Error} */ (error);
-  if (name === "TimeoutError") return WHY.quiet;
   return name === "QuotaExceededError" ? WHY.full : WHY.denied;
+}
+
+/** Why this browser cannot save at all, if it cannot. @param {boolean} stores */
+function whyBarred(stores) {
+  if (!isSecureContext) return WHY.http;
+  if (!stores) return WHY.denied;
+  return "serviceWorker" in navigator ? "" : WHY.unable;
 }
 
 export class Saver {
@@ -44,19 +46,13 @@ export class Saver {
   edition;
   /** The save under way. @type {{stopper: AbortController, done: number, size: number} | undefined} */
   job;
-  /** Why this browser cannot save at all. */
-  barred = "";
   /** Why the last try failed. */
   failure = "";
   /** @type {string[]} */
   chosen = [];
 
-  /** Find out whether this browser can save, and what the reader chose last time. */
+  /** What the reader chose last time. */
   async recall() {
-    const stores = await ifStorage(() => savedBook.held());
-    if (!isSecureContext) this.barred = WHY.http;
-    else if (!stores) this.barred = WHY.denied;
-    else if (!("serviceWorker" in navigator)) this.barred = WHY.unable;
     if (!this.job) this.chosen = (await ifStorage(savedBook.wishes)) ?? [SITE.small];
     this.edition ??= (await ifStorage(savedBook.saved))?.edition;
   }
@@ -68,8 +64,8 @@ export class Saver {
 
   /** What is on the device, and what the reader's choice still needs. */
   async survey() {
-    /** @type {Set<IDBValidKey>} */
-    const held = (await ifStorage(() => savedBook.held())) ?? new Set();
+    const stored = await ifStorage(() => savedBook.held());
+    const held = stored ?? new Set();
     const saved = await ifStorage(savedBook.saved);
     const missing = (/** @type {Item[]} */ items) => sizeOf(items.filter(({ key }) => !held.has(key)));
     const serving = Boolean((await ifStorage(registration))?.active);
@@ -79,7 +75,15 @@ export class Saver {
       ? savedBook.items(edition, [...new Set([...(saved?.models ?? []), ...chosen])])
       : [];
     const begun = Boolean(await ifStorage(savedBook.wishes));
-    return { held, missing, works, begun, size: sizeOf(wanted), left: missing(wanted) };
+    return {
+      barred: whyBarred(Boolean(stored)),
+      held,
+      missing,
+      works,
+      begun,
+      size: sizeOf(wanted),
+      left: missing(wanted),
+    };
   }
 
   /** @param {() => void} onProgress */
@@ -89,10 +93,9 @@ export class Saver {
     [this.job, this.failure] = [job, ""];
     try {
       ifStorage(() => navigator.storage.persist()); // not awaited: Firefox asks the reader, who may not answer
-      const promptly = AbortSignal.any([signal, AbortSignal.timeout(SILENCE)]);
-      const edition = await published(ROOT, this.edition, promptly);
+      const edition = await published(ROOT, this.edition, signal);
       this.edition = edition;
-      await register(promptly);
+      await register(signal);
       if (document.querySelector('script[src^="/.live/"]')) await savedBook.markAuthors();
       const { size, left, works } = await this.survey();
       Object.assign(job, { size, done: size - left });

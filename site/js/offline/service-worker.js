@@ -3,12 +3,13 @@
 import { published } from "../downloads/edition.js";
 import { SavedBook } from "./saved-book.js";
 
-/** @typedef {Event & {request: Request, waitUntil: (work: Promise<unknown>) => void,
- *   respondWith: (response: Promise<Response>) => void}} FetchEvent */
+/** @typedef {Event & {request: Request, clientId: string, resultingClientId: string,
+ *   waitUntil: (work: Promise<unknown>) => void, respondWith: (response: Promise<Response>) => void}} FetchEvent */
 
 /** How long a page waits, in milliseconds, to hear of a new edition, and then for it to be saved. */
 const [FOR_NEWS, FOR_UPDATE] = [700, 3000];
-const GIVE_UP = 30_000;
+/** The most bytes that an update fetches without asking. */
+const UNASKED = 10e6;
 
 const worker = /** @type {any} */ (self);
 const root = new URL(worker.registration.scope);
@@ -17,28 +18,43 @@ const savedBook = new SavedBook(root);
 /** The check under way. Pages share its wait, so a network that hangs delays only the first.
  * @type {ReturnType<typeof startCheck> | undefined} */
 let check;
-/** The last edition that could not be saved. The reader is told once. */
-let failed = "";
+/** The server's edition, if the last check left it unsaved. It has a `size` if that was too large to try.
+ * @type {{id: string, size?: number} | undefined} */
+let unsaved;
 
 /** @param {Promise<unknown>} work @param {number} time */
 const atMost = (work, time) => Promise.race([work, new Promise((resolve) => setTimeout(resolve, time))]);
 
 /** @param {import("../downloads/edition.js").Edition} edition */
 async function renew(edition) {
-  const saved = await savedBook.renew(edition).then(
-    () => true,
-    () => false,
-  );
-  if ((!saved && failed === edition.id) || (await savedBook.isAuthors())) return;
-  failed = saved ? "" : edition.id;
-  for (const tab of await worker.clients.matchAll()) tab.postMessage({ root: root.href, saved });
+  const { id } = edition;
+  const size = await savedBook.costOf(edition);
+  if (size > UNASKED) return { id, size };
+  try {
+    await savedBook.renew(edition);
+  } catch {
+    return { id };
+  }
+  for (const tab of await worker.clients.matchAll()) await tell(tab, { saved: true });
+  return undefined;
+}
+
+/** @param {MessagePort | undefined} tab @param {{saved: boolean, size?: number}} news */
+async function tell(tab, news) {
+  if (!(await savedBook.isAuthors())) tab?.postMessage({ root: root.href, ...news });
+}
+
+/** A page that is still loading is told once it is there. @param {FetchEvent} event */
+async function tellOfUnsaved({ resultingClientId, clientId }) {
+  const tab = unsaved && (await worker.clients.get(resultingClientId || clientId));
+  await tell(tab, { saved: false, size: unsaved?.size });
 }
 
 /** @param {import("../downloads/edition.js").Edition} known @param {boolean} loading whether a tab is starting afresh */
 function startCheck(known, loading) {
-  const news = published(root, known, AbortSignal.timeout(GIVE_UP)).catch(() => undefined);
+  const news = published(root, known).catch(() => undefined);
   const done = news.then(async (edition) => {
-    if (edition && edition !== known) await renew(edition).catch(() => {});
+    unsaved = edition && edition !== known ? await renew(edition).catch(() => undefined) : undefined;
     check = undefined;
     // Another tab may still be showing an older edition.
     if (edition === known && loading && (await worker.clients.matchAll()).length <= 1)
@@ -62,11 +78,22 @@ async function fromSavedBook(event, path) {
   if (!Object.hasOwn(before.edition.book, path)) return undefined;
   check ??= startCheck(before.edition, event.request.mode === "navigate");
   const { answered, ready, done } = check;
-  event.waitUntil(done);
+  event.waitUntil(done.then(() => path !== "offline/" && tellOfUnsaved(event)));
   // While `serve` is running, its own pages refresh as the author writes.
   if ((await savedBook.isAuthors()) && (await answered)) return undefined;
   await ready;
   const { edition } = (await savedBook.saved()) ?? before;
+  // Only an edition's own page knows its models and its manifest, so that is the one to update from.
+  if (path === "offline/" && unsaved && unsaved.id !== edition.id) {
+    const fetching = fetch(savedBook.addressOf(path), { cache: "no-store" });
+    const fresh = /** @type {Response | undefined} */ (
+      await atMost(
+        fetching.catch(() => {}),
+        FOR_UPDATE,
+      )
+    );
+    if (fresh?.ok) return fresh;
+  }
   return path in edition.book ? savedBook.match(savedBook.keyOf(edition, path)) : undefined;
 }
 

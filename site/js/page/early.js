@@ -1,7 +1,7 @@
 // Runs before the first paint, as a plain script, so that it works where modules do not.
 
 import { all, hasFlag, make, one } from "../lib/dom.js";
-import { fetchAfresh } from "../lib/scripts.js";
+import { fetchAfresh } from "../lib/http-cache.js";
 import { applyTheme } from "./theme.js";
 
 applyTheme();
@@ -10,14 +10,7 @@ document.documentElement.toggleAttribute("data-embed", hasFlag("embed"));
 
 const sheet = /** @type {HTMLLinkElement} */ (one(document, "link[rel=stylesheet]"));
 const refused = !getComputedStyle(document.documentElement).getPropertyValue("--ink");
-/** In a folder or a sandboxed frame, a browser cannot check a file, and so refuses any that has a checksum. */
-const checkable = origin !== "null";
-if (refused && !checkable) {
-  const unchecked = make("link", { rel: "stylesheet", href: sheet.href });
-  unchecked.setAttribute("blocking", "render");
-  sheet.replaceWith(unchecked);
-}
-if (checkable) document.fonts.addEventListener("loadingerror", () => fetchAfresh(all(document, "[as=font]")));
+if (origin !== "null") document.fonts.addEventListener("loadingerror", () => fetchAfresh(".woff2"));
 
 // A font that came too late for the first page can be used from the next, where it moves nothing.
 document.addEventListener("swup:content:replace", () => {
@@ -37,8 +30,8 @@ function freeze(reason) {
 
 /** With no styles, a drawing shows all of its views at once, and in black. */
 function withholdDrawings() {
-  fetchAfresh([sheet]);
-  const words = `${sheet.href.split("/").at(-1)} did not load. Reload the page. If that fails, the server must send .css files unchanged, as text/css.`;
+  fetchAfresh(".css");
+  const words = `${sheet.href.split("/").at(-1)} did not load. Reload the page. If that fails, the server must send .css files as text/css.`;
   document.body.prepend(make("p", { role: "alert" }, words));
   const style = new CSSStyleSheet();
   style.replaceSync("svg, .drawing { display: none }");
@@ -54,7 +47,7 @@ addEventListener("error", noteFailure, { capture: true });
 
 addEventListener("DOMContentLoaded", () => {
   document.querySelector(".unscripted")?.remove();
-  if (refused && checkable) withholdDrawings();
+  if (refused) withholdDrawings();
   if (location.protocol === "file:") {
     freeze(
       "To change figures or save the book, open it through a web server. In its folder, run: python3 -m http.server",
@@ -63,7 +56,7 @@ addEventListener("DOMContentLoaded", () => {
       if (link.protocol === "file:" && link.pathname.endsWith("/")) link.pathname += "index.html";
     }
   } else if (failed) {
-    fetchAfresh(all(document, "[rel=modulepreload]"));
+    fetchAfresh(".js");
     const file = failed.split("/").at(-1);
     freeze(
       `${file} did not load. Reload the page. If that fails, the server must send .js files as text/javascript.`,

@@ -1,9 +1,10 @@
 // What a button with `data-tool` opens. Each tool's code and styles are fetched when it is first wanted.
-// A tool has the name of its file, by which the build lists its checksums and finds css/tools/NAME.css.
+// A tool has the name of its file, by which the build finds css/tools/NAME.css.
 
+import { ASSETS } from "../downloads/downloads.js";
 import { openDialog } from "../lib/dialog.js";
-import { hit, one } from "../lib/dom.js";
-import { importChecked } from "../lib/scripts.js";
+import { hit, make, one } from "../lib/dom.js";
+import { fetchAfresh } from "../lib/http-cache.js";
 
 /** @typedef {import("../figure/figure.js").Figure} Figure */
 /** Where a tool was asked for: on a page with these figures, and perhaps by a button in one of them.
@@ -21,6 +22,19 @@ const TOOLS = {
   share: () => import("../share/share.js"),
 };
 
+/** The tools whose stylesheets are in the page, or on their way. @type {Map<string, Promise<unknown>>} */
+const styled = new Map();
+
+/** @param {string} name */
+function addStyle(name) {
+  if (SITE.styles[name] && !styled.has(name)) {
+    const link = make("link", { rel: "stylesheet", href: new URL(SITE.styles[name], ASSETS).href });
+    styled.set(name, new Promise((onload, onerror) => Object.assign(link, { onload, onerror })));
+    document.head.append(link);
+  }
+  return styled.get(name);
+}
+
 /** Where each tool was last asked for. @type {Map<string, Place>} */
 const wanted = new Map();
 
@@ -28,7 +42,8 @@ const wanted = new Map();
 export async function openTool(name, place) {
   const page = one(document, "#page");
   wanted.set(name, place);
-  const tool = await importChecked(name, TOOLS[name]).catch(() => undefined);
+  const [tool] = await Promise.all([TOOLS[name](), addStyle(name)]).catch(() => []);
+  if (!tool) fetchAfresh(".js", ".css");
   // On a slow network the reader may have pressed again by now, or left the page.
   if (wanted.get(name) !== place || !page.isConnected) return;
   if (tool) await tool.open(place);

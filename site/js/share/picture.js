@@ -29,8 +29,7 @@ function sheetOf(shot) {
 async function embedded({ cssText, parentStyleSheet }) {
   const [source, file] = cssText.match(/url\("(.+?)"\)/) ?? [];
   const address = new URL(file ?? "", parentStyleSheet?.href ?? "");
-  const preload = document.querySelector(`[as=font][href$="${address.pathname.split("/").at(-1)}"]`);
-  const response = await fetch(address, { integrity: preload?.getAttribute("integrity") ?? "" });
+  const response = await fetch(address);
   if (!response.ok) throw new Error(`${file} did not load`);
   const reader = new FileReader();
   reader.readAsDataURL(new Blob([await response.arrayBuffer()], { type: "font/woff2" }));

@@ -144,25 +144,24 @@ def test_a_damaged_copy_in_storage_is_thrown_away_and_fetched_again(reader):
     forgive_failed_loads(reader)
 
 
-def tamper(server, content):
-    """Still a good script, but not ours, and one that the browser would keep."""
-    headers = {"Content-Type": "text/javascript", "Cache-Control": "max-age=3600"}
+def block_page(server, content):
+    """Once, and one that the browser would keep."""
+    headers = {"Content-Type": "text/html", "Cache-Control": "max-age=3600"}
     server.server.faults.clear()
-    return server.answer(200, content + b";self.tampered = true", headers=headers)
+    return server.answer(200, b"<html>Blocked</html>", headers=headers)
 
 
 @pytest.mark.parametrize(
     ("file", "tool"), [("page", ""), ("chunk", ""), ("search", "search"), ("chunk", "data")]
 )
-def test_a_changed_script_never_runs_and_a_reload_mends_it(reader, site, file, tool):
-    page, fault = reader.page, {script.name: tamper for script in site.glob(f"assets/{file}.*.js")}
+def test_a_blocked_script_is_reported_and_a_reload_mends_it(reader, site, file, tool):
+    page, fault = reader.page, {script.name: block_page for script in site.glob(f"assets/{file}.*.js")}
     reader.server.faults = {} if tool else fault
     reader.open("chapters/order/")
     if tool:
         reader.server.faults = fault
         page.locator(f"[data-tool={tool}]").first.click()
     expect(page.get_by_text("did not load").locator("visible=true").first).to_be_visible()
-    assert page.evaluate("() => self.tampered") is None
     page.wait_for_timeout(1000)
     page.reload()
     page.locator(f"[data-tool={tool or 'data'}]").first.click()

@@ -1,8 +1,6 @@
 """Saving the book, reading it with no network, and meeting a new edition."""
 
-import base64
 import gzip
-import hashlib
 import json
 import os
 import re
@@ -12,7 +10,7 @@ import threading
 import pytest
 from playwright.sync_api import expect
 
-from glassloom.assets.offline import add_edition, megabytes
+from glassloom.assets.offline import MANIFEST_KEY, add_edition, megabytes
 from glassloom.downloads import Download
 from glassloom.output import Output
 
@@ -45,12 +43,8 @@ def saver(local):
 
 
 def manifest(folder):
-    [file, *_] = json.loads((folder / "edition.json").read_bytes())["manifest"]
+    [file, *_] = json.loads((folder / "edition.json").read_bytes())[MANIFEST_KEY]
     return json.loads(gzip.decompress((folder / "assets" / file).read_bytes()))
-
-
-def integrity(script):
-    return base64.b64encode(hashlib.sha256(script).digest())
 
 
 def deploy(folder, words, *assets):
@@ -69,14 +63,11 @@ def deploy(folder, words, *assets):
         if name.startswith((".", "edition.", "service-worker.", "assets/edition.")):
             continue
         if file.suffix in (".html", ".js"):
-            text = renamed(file.read_text(encoding="utf-8"))
+            text = re.sub(r' data-stamp="\w+"', "", renamed(file.read_text(encoding="utf-8")))
             text = re.sub("<h1>.*?</h1>", f"<h1>{words}</h1>", text) if name == "index.html" else text
             output.pages[renamed(name)] = text.encode()
         else:
             output.assets[renamed(name)] = file
-    for script in folder.glob("assets/*.js"):
-        sums = [integrity(script.read_bytes()), integrity(output.pages[renamed(f"assets/{script.name}")])]
-        output.pages = {name: page.replace(*sums) for name, page in output.pages.items()}
     old = json.loads(renamed(json.dumps(old)))
     models = {name: [Download(*file) for file in files] for name, files in old["models"].items()}
     add_edition(output, [Download(*file) for file in old["python"]], models)
@@ -221,6 +212,51 @@ def test_a_host_may_label_downloads_as_gzip_or_pack_them_afresh(saver):
     run_own_text(saver)
 
 
+def test_a_host_may_minify_text_or_change_its_line_ends(saver):
+    for file in [
+        file for kind in ("html", "js", "css", "json", "txt") for file in saver.folder.rglob(f"*.{kind}")
+    ]:
+        text = re.sub(rb'data-stamp="(\w+)"', rb"data-stamp=\1", file.read_bytes())
+        file.unlink()
+        file.write_bytes(text.replace(b"\n", b"\r\n") + b"\r\n")
+    save(saver)
+    saver.stop_server()
+    run_own_text(saver)
+    saver.click("[data-tool=data]")
+    expect(saver.page.locator("dialog .facts")).to_have_css("display", "grid")
+    assert saver.page.evaluate("() => document.fonts.load('1em Inter').then(({ length }) => length)")
+
+
+def test_a_save_keeps_no_block_page_whatever_it_stands_in_for(saver):
+    book = manifest(saver.folder)["book"]
+    script, style, font = (
+        next(path for path in book if path.endswith(end)) for end in (".js", ".css", ".woff2")
+    )
+    saver.open("offline/")
+    panel_says(saver, "not saved yet")
+    for path, kind, body in [
+        (script, "text/javascript", b"\n<h1>Blocked</h1>"),
+        (script, "text/plain", b"Blocked"),
+        (style, "text/css", b"<!doctype html>Blocked"),
+        (style, "text/html", b"Blocked"),
+        (font, "font/woff2", b"Blocked"),
+        ("glossary/", "text/html", f"<html>Blocked: glossary/?{book['glossary/'][1]}".encode()),
+        ("glossary/", "text/html", (saver.folder / "index.html").read_bytes()),
+        ("search.json", "application/json", b"<html>Blocked"),
+    ]:
+        saver.server.faults = {
+            path: lambda server, _, kind=kind, body=body: server.answer(
+                200, body, headers={"Content-Type": kind}
+            )
+        }
+        saver.page.click("[data-do=save]")
+        expect(saver.page.locator("[data-do=save]")).to_contain_text("Retry", timeout=120_000)
+        name = path.strip("/").rpartition("/")[2]
+        panel_says(saver, f"({name}). It arrived damaged, or a filter replaced it", "alert")
+        key = f"{saver.root}{path}" + (f"?{book[path][1]}" if book[path][1] else "")
+        assert not saver.page.evaluate("async (key) => Boolean(await caches.match(key))", key)
+
+
 def test_the_manifest_lists_every_file_once(site):
     listed = manifest(site)
     large = {
@@ -302,6 +338,81 @@ def test_a_new_edition_replaces_the_saved_one_only_when_it_is_whole(saver):
     assert numpy not in stored
 
     saver.server.flowing.clear()
+    run_own_text(saver)
+
+
+def test_a_large_update_asks_first(saver):
+    save(saver)
+    pocket = [file for file, *_ in manifest(saver.folder)["models"]["pocket"]]
+    deploy(saver.folder, "Second edition", *pocket)
+    saver.server.sent.clear()
+    saver.open("")
+    expect(saver.page.locator(".edition")).to_contain_text(re.compile(r"A new edition needs \d\d MB"))
+    assert heading(saver) != "Second edition"
+    assert {name.split(".")[0] for name, _ in saver.fetched()} - {"service-worker"} == {"edition"}
+    saver.page.get_by_role("button", name="See the update").click()
+    press(saver, "Update")
+    expect(saver.page.locator(".edition")).to_contain_text("The book has a new edition", timeout=120_000)
+    saver.stop_server()
+    saver.open("")
+    assert heading(saver) == "Second edition"
+
+
+# What version 0.2.0 left in a browser: its record, a page under its SHA-256, weights, and a service worker.
+SAVED_BY_0_2_0 = """async (root) => {
+  const opening = indexedDB.open("glassloom /school/ai/assets/");
+  opening.onupgradeneeded = () => opening.result.createObjectStore("files");
+  await new Promise((resolve) => (opening.onsuccess = resolve));
+  const files = opening.result.transaction("files", "readwrite").objectStore("files");
+  const sum = "0123456789abcdef";
+  const book = { "": [20, sum], "offline/": [20, sum] };
+  const edition = { id: "edition.old.bin", book, python: [], models: { pocket: [["ends.old.bin", 1, 0]] } };
+  files.put({ edition, models: ["pocket"] }, "saved");
+  files.put(["pocket"], "wishes");
+  files.put(new ArrayBuffer(1), "ends.old.bin");
+  const cache = await caches.open("glassloom /school/ai/");
+  const page = new Blob(['<link rel="icon" href="data:,"><h1>Old edition</h1>'], { type: "text/html" });
+  for (const path in book) await cache.put(`${root}${path}?${sum}`, new Response(page));
+  await navigator.serviceWorker.register(`${root}service-worker.js`);
+  await navigator.serviceWorker.ready;
+}"""
+OLD_WORKER = b"onfetch = (event) => event.respondWith(caches.match(event.request, { ignoreSearch: true }))"
+LISTEN = "navigator.serviceWorker.onmessage = ({ data }) => (window.told = data)"
+
+
+def test_a_book_saved_by_version_0_2_0_stays_whole_until_its_reader_updates_it(saver):
+    # Its service worker would fetch, unasked, every file of a manifest that it found under this key.
+    assert "manifest" not in json.loads((saver.folder / "edition.json").read_bytes())
+    page, script = saver.page, {"Content-Type": "text/javascript"}
+    saver.server.faults["service-worker.js"] = lambda server, _: server.answer(
+        200, OLD_WORKER, headers=script
+    )
+    saver.open("glossary/")
+    page.evaluate(SAVED_BY_0_2_0, saver.root)
+    page.add_init_script(LISTEN)
+    saver.server.faults.clear()
+    saver.open("")
+    saver.server.sent.clear()
+    page.evaluate(
+        """() => new Promise((oncontrollerchange) => {
+          Object.assign(navigator.serviceWorker, { oncontrollerchange });
+          navigator.serviceWorker.ready.then((registration) => registration.update());
+        })"""
+    )
+    saver.server.down = True
+    saver.open("")
+    assert heading(saver) == "Old edition"
+    saver.server.down = False
+    saver.open("")
+    # On this message, its pages link to offline/.
+    page.wait_for_function("(root) => window.told?.saved === false && told.root === root", arg=saver.root)
+    assert heading(saver) == "Old edition"
+    assert {name.split(".")[0] for name, _ in saver.fetched()} <= {"service-worker", "edition"}
+    assert "ends.old.bin" in page.evaluate(STORED)
+    saver.open("offline/")
+    press(saver, "Update")
+    expect(page.locator(".edition")).to_contain_text("The book has a new edition", timeout=120_000)
+    saver.stop_server()
     run_own_text(saver)
 
 
