@@ -13,6 +13,26 @@ function inviteCollection() {
   }
 }
 
+/** How long, in milliseconds, Python may take to start. Pyodide never answers if its WebAssembly fails. */
+const TO_START = 60_000;
+const EMPTY_MODULE = Uint8Array.of(0, 0x61, 0x73, 0x6d, 1, 0, 0, 0);
+
+/** @param {string} what @param {string} cure */
+const forbidden = (what, cure) =>
+  new Problem(
+    `This site’s host forbids ${what}, which the model needs. The presets still work. Tell whoever runs the site that its Content-Security-Policy must allow ${cure}.`,
+    true,
+  );
+
+/** The worker inherits the page's policy, so this is known before anything is downloaded. */
+function requireWebAssembly() {
+  try {
+    new WebAssembly.Module(EMPTY_MODULE);
+  } catch {
+    throw forbidden("WebAssembly", "'wasm-unsafe-eval'");
+  }
+}
+
 /** The downloads of the runtime or of one model. Two run at once, to spare a phone's memory. */
 class Shipment {
   stopper = new AbortController();
@@ -59,6 +79,7 @@ export class Python {
 
   /** @param {boolean} confined whether it is to run a reader's code */
   constructor(confined) {
+    requireWebAssembly();
     this.confined = confined;
     const files = Object.entries(SITE.runtime.files).map(([name, download]) =>
       this.runtime.fetch(download, (content) => [name, content]),
@@ -80,11 +101,18 @@ export class Python {
     // Only a worker made from a blob inherits the page's Content-Security-Policy.
     const address = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
     this.worker = new Worker(address, { type: "module" });
-    this.worker.onerror = () => this.close(new Problem("Python could not be started.", true));
+    const fail = () => this.close(new Problem("Python could not be started on this device.", true));
+    // A script that throws gives an ErrorEvent. A plain one means that the browser would not load the blob.
+    this.worker.onerror = (event) =>
+      event instanceof ErrorEvent ? fail() : this.close(forbidden("workers", "worker-src blob:"));
+    const deadline = setTimeout(fail, TO_START);
     const models = Object.entries(SITE.models).map(([name, model]) => [name, Object.keys(model.files)]);
     const setUp = { assets: ASSETS.href, lock: SITE.runtime.lock, files, models: Object.fromEntries(models) };
     const starting = this.send({ kind: "start", confined: this.confined, ...setUp }, Object.values(files));
-    await starting.finally(() => URL.revokeObjectURL(address));
+    await starting.finally(() => {
+      clearTimeout(deadline);
+      URL.revokeObjectURL(address);
+    });
     forgetOldFiles();
   }
 
