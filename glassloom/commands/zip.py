@@ -7,9 +7,10 @@ from pathlib import Path
 from ..builder import Builder
 from ..errors import BuildError, NotOursError
 from ..output import replacing
+from .serve import server
 
 FOLDER = "glass-loom"
-SERVE = "python3 -m http.server 8000"
+SERVE = "python3 serve.py"
 MARK = b"Written by Glass Loom"
 README = f"""Glass Loom
 
@@ -52,5 +53,6 @@ def write_zip(book: Path, file: Path) -> None:
             )
 
         add("README.txt", README.encode())
+        add("serve.py", Path(server.__file__).read_bytes())
         for name in [*output.pages, *output.assets]:
             add(name, output.read(name))

@@ -164,9 +164,10 @@ def test_editing_one_instrument_draws_only_that_one_again(author, offline):
 
 def test_the_zip_holds_the_site_and_how_to_serve_it(author):
     author.run(*BUILD)
-    assert "python3 -m http.server" in author.run("zip", "--book=.")
+    assert "python3 serve.py" in author.run("zip", "--book=.")
     with zipfile.ZipFile(author.book / "glass-loom.zip") as archive:
         files = {name.removeprefix("glass-loom/"): archive.read(name) for name in archive.namelist()}
-    assert b"python3 -m http.server" in files.pop("README.txt")
-    assert files == {name: file for name, file in author.site().items() if name != ".glassloom-files"}
+    assert b"python3 serve.py" in files.pop("README.txt")
+    assert files.pop("serve.py") == (DATA / "glassloom/commands/serve/server.py").read_bytes()
+    assert files == {name: file for name, file in author.site().items() if not name.startswith(".glassloom-")}
     assert "was not written by" in author.run("zip", "--book=.", f"--out={author.chapter}", fails=True)

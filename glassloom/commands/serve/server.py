@@ -1,9 +1,17 @@
-"""A static host, for writing and trying the book. Any other will do for publishing it."""
+"""A static host for the book. The zip carries this file as serve.py, so it needs nothing but Python 3.8.
 
+It names the types of text itself. `python -m http.server` asks Windows, which may call a script plain text.
+"""
+
+from __future__ import annotations
+
+import argparse
 import gzip
 import io
+import sys
 from contextlib import suppress
-from http.server import SimpleHTTPRequestHandler
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any, BinaryIO, ClassVar
 
@@ -63,3 +71,26 @@ class Handler(SimpleHTTPRequestHandler):
 
     def log_message(self, format: str, *args: Any) -> None:
         pass
+
+
+class ClassServer(ThreadingHTTPServer):
+    request_queue_size = 256  # a whole class may connect at once
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Serve the folder that this file is in.")
+    parser.add_argument("port", type=int, nargs="?", default=8000)
+    parser.add_argument("--host", default="0.0.0.0", help="127.0.0.1 keeps the book to this computer")
+    options = parser.parse_args()
+    handler = partial(Handler, directory=str(Path(__file__).resolve().parent))
+    try:
+        server = ClassServer((options.host, options.port), handler)
+    except (OSError, OverflowError) as error:
+        sys.exit(f"Cannot listen on port {options.port} ({error}). Try another, as in: serve.py 8080")
+    print(f"The book is at http://localhost:{server.server_port}/ (Ctrl-C stops it)", flush=True)
+    with server, suppress(KeyboardInterrupt):
+        server.serve_forever()
+
+
+if __name__ == "__main__":
+    main()

@@ -50,7 +50,7 @@ addEventListener("DOMContentLoaded", () => {
   if (refused) withholdDrawings();
   if (location.protocol === "file:") {
     freeze(
-      "To change figures or save the book, open it through a web server. In its folder, run: python3 -m http.server",
+      "To change figures or save the book, open it through a web server. In its folder, run python3 serve.py if that file is there, or else python3 -m http.server",
     );
     for (const link of /** @type {HTMLAnchorElement[]} */ (all(document, "a[href]"))) {
       if (link.protocol === "file:" && link.pathname.endsWith("/")) link.pathname += "index.html";
