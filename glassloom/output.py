@@ -1,14 +1,18 @@
 """The files of a site, and how they reach the output folder without harming what is there."""
 
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from filelock import FileLock
+
 from .downloads import Download, read_index
 from .errors import NotOursError
 
 LIST = ".glassloom-files"  # what earlier builds wrote: the only files that a build replaces or deletes
+LOCK = ".glassloom-lock"
 
 
 class Output:
@@ -39,6 +43,12 @@ class Output:
         return self.read(f"assets/{name}")
 
     def write(self, folder: Path) -> None:
+        """If another build is writing there, this one waits."""
+        folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder / LOCK):
+            self._write(folder)
+
+    def _write(self, folder: Path) -> None:
         """New assets go first and old ones last, so the site is whole at every moment."""
         listing = folder / LIST
         ours = set(listing.read_text(encoding="utf-8").splitlines()) if listing.exists() else set()
@@ -64,7 +74,7 @@ def _has_size_of(file: Path, content: bytes | Path) -> bool:
 def replacing(file: Path) -> Iterator[Path]:
     """Gives a draft to write, which takes the file's place only if all goes well."""
     file.parent.mkdir(parents=True, exist_ok=True)
-    draft = file.with_name(f".{file.name}.draft")
+    draft = file.with_name(f".{file.name}.{os.getpid()}.draft")
     try:
         yield draft
         draft.replace(file)
@@ -73,8 +83,11 @@ def replacing(file: Path) -> Iterator[Path]:
 
 
 def _put(file: Path, content: bytes | Path) -> None:
-    with replacing(file) as draft:
-        if isinstance(content, Path):
-            shutil.copyfile(content, draft)
-        else:
-            draft.write_bytes(content)
+    """Only under the lock. So the draft needs no name of its own, and one that a killed build left is reused."""
+    file.parent.mkdir(parents=True, exist_ok=True)
+    draft = file.with_name(".glassloom-draft")
+    if isinstance(content, Path):
+        shutil.copyfile(content, draft)
+    else:
+        draft.write_bytes(content)
+    draft.replace(file)
