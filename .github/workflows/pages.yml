@@ -21,13 +21,13 @@ jobs:
         with:
           python-version: "3.12"
       # Packed models and drawn figures. The build checks them, and makes again whatever is out of date.
-      - uses: actions/cache@v4
+      - uses: actions/cache@v5
         with:
           path: ~/.cache/glassloom
           key: glassloom-${{ hashFiles('glassloom/models/**', 'package.json') }}-${{ github.sha }}
           restore-keys: glassloom-${{ hashFiles('glassloom/models/**', 'package.json') }}-
       - run: python3 build.py build
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: dist
 
@@ -42,4 +42,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
