@@ -3,13 +3,11 @@
 `runtime.py` runs this file inside Pyodide, since bytecode belongs to one version of Python.
 """
 
-import marshal
 import re
 import site
 import sys
 from contextlib import suppress
 from importlib import import_module
-from importlib.util import MAGIC_NUMBER
 from pathlib import Path
 from zipfile import ZipFile, ZipInfo
 
@@ -37,7 +35,13 @@ def is_left_out(module: str) -> bool:
 
 def bytecode(name: str, source: bytes) -> bytes:
     """A .pyc file with no docstrings."""
-    return MAGIC_NUMBER + bytes(12) + marshal.dumps(compile(source, name, "exec", optimize=2))
+    import py_compile  # only now, or it would count as needed at start-up
+
+    file = Path("module.py")  # in Pyodide's memory
+    file.write_bytes(source)
+    undated = py_compile.PycInvalidationMode.UNCHECKED_HASH
+    py_compile.compile(str(file), "module.pyc", name, doraise=True, optimize=2, invalidation_mode=undated)
+    return file.with_suffix(".pyc").read_bytes()
 
 
 def shrink(archive: Path, home: str, loaded: set[str], result: Path) -> None:

@@ -21,7 +21,7 @@ from ..figures.imports import names_behind
 from ..figures.naming import module_of
 from ..npm import node_modules
 from ..output import Output
-from ..paths import DATA, console, instrument_folders
+from ..paths import console, instrument_folders
 from . import precompile
 
 NUMPY = "numpy==2.6.0"
@@ -81,7 +81,7 @@ def _python_files() -> dict[str, Path]:
 def _compiled(kept: list[str]) -> Path:
     """Python, its library and NumPy as downloads. `kept` are modules that must not be left out."""
     code = [Path(__file__), Path(precompile.__file__), Path(downloads.__file__)]
-    version = digest_files([*code, DATA / "package.json"])
+    version = digest_files([*code, node_modules() / "pyodide" / "package.json"])
 
     def make(folder: Path) -> None:
         with tempfile.TemporaryDirectory() as work:

@@ -1,9 +1,9 @@
 """`new`: an instrument that works from the start, and its test."""
 
+import ast
 import builtins
 import keyword
 import os
-import re
 import shlex
 from pathlib import Path
 from string import Template
@@ -30,8 +30,8 @@ def _check_name(name: str) -> None:
     if taken := file_of(module_of(name)):
         raise BuildError(f"“{name}” is taken by {taken}. Choose another name.")
     # The core takes this name, and would hide anything else in its file that has it.
-    code = _starter("instrument").template
-    imported = re.findall(r"\w+", " ".join(re.findall(r"(?m)^(?:from \S+ )?import (.+)", code)))
+    code = ast.parse(_starter("instrument").substitute(module="core", title=""))
+    imported = [node.asname or node.name for node in ast.walk(code) if isinstance(node, ast.alias)]
     if keyword.iskeyword(module) or module in {"draw", *imported, *vars(builtins)}:
         raise BuildError(f"“{name}” already means something in an instrument's code. Try {name}-view.")
 
