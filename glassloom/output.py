@@ -83,7 +83,7 @@ def replacing(file: Path) -> Iterator[Path]:
 
 
 def _put(file: Path, content: bytes | Path) -> None:
-    """Only under the lock. So the draft needs no name of its own, and one that a killed build left is reused."""
+    """Only under the lock. So one name does for all drafts, and a killed build's is used up."""
     file.parent.mkdir(parents=True, exist_ok=True)
     draft = file.with_name(".glassloom-draft")
     if isinstance(content, Path):

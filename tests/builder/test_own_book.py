@@ -11,7 +11,7 @@ from glassloom.assets.runtime import add_runtime
 from glassloom.assets.scripts import node_modules
 from glassloom.models import packed_folder
 from glassloom.output import Output
-from glassloom.paths import CACHE
+from glassloom.paths import CACHE, DATA
 
 BUILD = ["build", "--book=."]
 
