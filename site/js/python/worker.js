@@ -1,5 +1,6 @@
 // Runs Python. It handles one message at a time and fetches no data: the page hands it every file.
 
+import { release } from "../lib/buffers.js";
 import { boot } from "./boot.js";
 import { confine } from "./confine.js";
 
@@ -58,7 +59,10 @@ self.onmessage = async ({ data }) => {
       return;
     }
     if (data.kind === "start") await start(data);
-    else addFile(data.model, data.file, data.content);
+    else {
+      addFile(data.model, data.file, data.content);
+      release(data.content);
+    }
     tell({ kind: "done" });
   } catch (error) {
     tell({ kind: "failed", error: String(error) });
