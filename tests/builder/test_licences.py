@@ -15,7 +15,7 @@ COMPILED_IN = {
     "expat": b"expat_",
     "libffi": b"ffi_call",
     "libmpdec": b"libmpdec",
-    "musl": b"__ctype_get_mb_cur_max",
+    "musl": b"Illegal byte sequence",
     "zlib": b"Mark Adler",
     "zstd": b"ZSTD_",
 }
