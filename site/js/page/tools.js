@@ -28,8 +28,14 @@ const styled = new Map();
 /** @param {string} name */
 function addStyle(name) {
   if (SITE.styles[name] && !styled.has(name)) {
-    const link = make("link", { rel: "stylesheet", href: new URL(SITE.styles[name], ASSETS).href });
-    styled.set(name, new Promise((onload, onerror) => Object.assign(link, { onload, onerror })));
+    const href = new URL(SITE.styles[name], ASSETS).href;
+    const link = make("link", { rel: "stylesheet", href, crossOrigin: "anonymous" });
+    const loading = new Promise((resolve, onerror) => {
+      // A block page loads too, as a sheet with no rules.
+      const onload = () => (link.sheet?.cssRules.length ? resolve(link) : onerror());
+      Object.assign(link, { onload, onerror });
+    });
+    styled.set(name, loading);
     document.head.append(link);
   }
   return styled.get(name);

@@ -11,7 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from glassloom.assets.offline import MANIFEST_KEY, add_edition, megabytes
-from glassloom.downloads import Download
+from glassloom.downloads import Download, compress
 from glassloom.output import Output
 
 TEXT = "Owls hunt at night"
@@ -72,6 +72,16 @@ def deploy(folder, words, *assets):
     models = {name: [Download(*file) for file in files] for name, files in old["models"].items()}
     add_edition(output, [Download(*file) for file in old["python"]], models)
     output.write(folder)
+
+
+def shrink(folder, *kept):
+    """Make the manifest list only these files, so that a save is quick."""
+    book = {path: listed for path, listed in manifest(folder)["book"].items() if path in kept}
+    packed = compress(json.dumps({"book": book, "python": [], "models": {}}).encode())
+    download = Download.of("edition", packed)
+    (folder / "assets" / download.file).write_bytes(packed)
+    (folder / "edition.json").unlink()
+    (folder / "edition.json").write_text(json.dumps({MANIFEST_KEY: download}))
 
 
 def press(reader, label):
@@ -232,16 +242,17 @@ def test_a_save_keeps_no_block_page_whatever_it_stands_in_for(saver):
     script, style, font = (
         next(path for path in book if path.endswith(end)) for end in (".js", ".css", ".woff2")
     )
+    shrink(saver.folder, script, style, font, "glossary/", "search.json")
     saver.open("offline/")
     panel_says(saver, "not saved yet")
     for path, kind, body in [
         (script, "text/javascript", b"\n<h1>Blocked</h1>"),
-        (script, "text/plain", b"Blocked"),
         (style, "text/css", b"<!doctype html>Blocked"),
-        (style, "text/html", b"Blocked"),
-        (font, "font/woff2", b"Blocked"),
         ("glossary/", "text/html", f"<html>Blocked: glossary/?{book['glossary/'][1]}".encode()),
+        (script, "text/plain", b"Blocked"),
+        (style, "text/html", b"Blocked"),
         ("glossary/", "text/html", (saver.folder / "index.html").read_bytes()),
+        (font, "font/woff2", b"Blocked"),
         ("search.json", "application/json", b"<html>Blocked"),
     ]:
         saver.server.faults = {
@@ -249,11 +260,11 @@ def test_a_save_keeps_no_block_page_whatever_it_stands_in_for(saver):
                 200, body, headers={"Content-Type": kind}
             )
         }
+        key = f"{saver.root}{path}" + (f"?{book[path][1]}" if book[path][1] else "")
+        saver.page.evaluate("async (key) => (await caches.open('glassloom /school/ai/')).delete(key)", key)
         saver.page.click("[data-do=save]")
-        expect(saver.page.locator("[data-do=save]")).to_contain_text("Retry", timeout=120_000)
         name = path.strip("/").rpartition("/")[2]
         panel_says(saver, f"({name}). It arrived damaged, or a filter replaced it", "alert")
-        key = f"{saver.root}{path}" + (f"?{book[path][1]}" if book[path][1] else "")
         assert not saver.page.evaluate("async (key) => Boolean(await caches.match(key))", key)
 
 
