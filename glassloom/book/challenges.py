@@ -4,6 +4,7 @@ import json
 import sys
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from instruments.kit.parameters import BadInputError, quoted, suggestion
@@ -23,7 +24,8 @@ from .figure_block import words_of
 from .prose import Prose
 
 ONCE = ["figure", "task", "hint", "file"]
-REPEATED = ["check", "solution"]
+REQUIRED = [*ONCE, "check", "solution"]
+NAMES = [*REQUIRED, "wrong"]
 
 
 class Line(NamedTuple):
@@ -52,15 +54,15 @@ def _read_lines(block: Block) -> dict[str, list[Line]]:
         with at(block.file, number):
             if not value:
                 raise BadInputError("Each line of a challenge is written name: value.")
-            if name not in ONCE + REPEATED:
-                raise BadInputError(f"A challenge has no {quoted(name)}. {suggestion(name, ONCE + REPEATED)}")
+            if name not in NAMES:
+                raise BadInputError(f"A challenge has no {quoted(name)}. {suggestion(name, NAMES)}")
             if name in ONCE and name in given:
                 raise BadInputError(f"“{name}” is set twice.")
         given[name].append(Line(number, value))
     with at(block.file, block.line):
         if not block.argument:
             raise BadInputError("A challenge needs a title: /// challenge | Flip the mask")
-        if absent := [name for name in ONCE + REPEATED if name not in given]:
+        if absent := [name for name in REQUIRED if name not in given]:
             raise BadInputError(f"This challenge needs a line that starts “{absent[0]}:”.")
     return given
 
@@ -95,11 +97,11 @@ def _check(text: str) -> dict[str, str]:
     return {"words": words, "test": test}
 
 
-def _step(text: str, lines: list[str]) -> dict[str, Any]:
+def _step(text: str, lines: list[str], kind: str) -> dict[str, Any]:
     """Change one of the lines, as `old => new` says."""
     old, arrow, new = (part.strip() for part in text.partition("=>"))
     if not (old and arrow):
-        raise BadInputError("A solution is written like this: old code => new code")
+        raise BadInputError(f"{kind} is written like this: old code => new code")
     if (count := sum(line.count(old) for line in lines)) != 1:
         raise BadInputError(f"{quoted(old)} must be in the file once, and is there {count} times.")
     index = next(index for index, line in enumerate(lines) if old in line)
@@ -108,49 +110,67 @@ def _step(text: str, lines: list[str]) -> dict[str, Any]:
     return {"line": index + 1, "before": before, "after": after}
 
 
-def _passes(figure: PageFigure, settings: dict[str, str], files: dict[str, str], test: str | None) -> bool:
-    """Whether a check passes on this code. With no check, whether the figure draws."""
-    edit = {"files": files, "run": 0, "checks": [test] if test else []}
-    question = {
-        "instrument": figure.instrument.name,
-        "settings": settings,
-        "firm": [],
-        "draw": True,
-        "edit": edit,
-    }
-    models = [settings["model"]] if "model" in settings else []
-    answer = remembered(
-        figure.instrument, ["challenge", question], lambda: ask_bridge(open_bridge(models), question)
-    )
-    if trouble := answer.get("problem") or answer.get("fault", {}).get("error"):
-        raise BadInputError(f"This does not run: {trouble}")
-    return all(answer.get("passed", []))
+class Trial:
+    """Tries versions of one file on a figure."""
+
+    def __init__(self, figure: PageFigure, settings: dict[str, str], file: str) -> None:
+        self.instrument, self.settings, self.file = figure.instrument, settings, file
+
+    @cached_property
+    def bridge(self) -> EditBridge:
+        return open_bridge([self.settings["model"]] if "model" in self.settings else [])
+
+    def ask(self, lines: list[str], tests: list[str]) -> dict[str, Any]:
+        edit = {"files": {self.file: "\n".join(lines)}, "run": 0, "checks": tests, "checked": self.file}
+        question = {"instrument": self.instrument.name, "settings": self.settings, "firm": [], "draw": True}
+        question["edit"] = edit
+        return remembered(self.instrument, ["challenge", question], lambda: ask_bridge(self.bridge, question))
+
+    def passes(self, lines: list[str], tests: list[str]) -> bool:
+        """With no tests, it only has to draw."""
+        answer = self.ask(lines, tests)
+        if trouble := answer.get("problem") or answer.get("fault", {}).get("error"):
+            raise BadInputError(f"This does not run: {trouble}")
+        return all(answer.get("passed", []))
+
+
+def _refuse(wrong: str, source: str, trial: Trial, tests: list[str]) -> None:
+    """A wrong answer has to draw, or a slip of the author's would pass for a proof."""
+    lines = source.split("\n")
+    for change in wrong.split(" && "):
+        _step(change, lines, "A wrong answer")
+    trial.passes(lines, [])
+    if all(trial.ask(lines, tests).get("passed", [False])):  # a check that breaks is not passed
+        raise BadInputError("This wrong answer passes every check. Make the checks stricter.")
 
 
 def read_challenge(block: Block, prose: Prose) -> dict[str, Any]:
-    """Also proves that the original code fails the challenge, and that the solution passes it."""
+    """Also proves that the solution passes, and that the original code and each wrong answer fail."""
     given = _read_lines(block)
     [subject], [task], [hint], [file] = (given[name] for name in ONCE)
     with at(block.file, subject.number):
         figure, settings = _figure(subject.text, prose)
     with at(block.file, file.number):
         source = _source(file.text, figure)
-    lines, steps, checks, passed_before = source.split("\n"), [], [], []
+    trial = Trial(figure, settings, file.text)
+    solved, steps, checks, passed_before = source.split("\n"), [], [], []
     for number, text in given["solution"]:
         with at(block.file, number):
-            steps.append(_step(text, lines))
-    solved = {file.text: "\n".join(lines)}
+            steps.append(_step(text, solved, "A solution"))
     with at(block.file, given["solution"][0].number):
-        _passes(figure, settings, solved, None)
+        trial.passes(solved, [])
     for number, text in given["check"]:
         with at(block.file, number):
             checks.append(_check(text))
-            passed_before.append(_passes(figure, settings, {}, checks[-1]["test"]))
-            if not _passes(figure, settings, solved, checks[-1]["test"]):
+            passed_before.append(trial.passes(source.split("\n"), [checks[-1]["test"]]))
+            if not trial.passes(solved, [checks[-1]["test"]]):
                 raise BadInputError("The solution does not pass this check.")
     with at(block.file, given["check"][0].number):
         if all(passed_before):
             raise BadInputError("The original code passes every check, so there is nothing to solve.")
+    for number, text in given["wrong"]:
+        with at(block.file, number):
+            _refuse(text, source, trial, [check["test"] for check in checks])
 
     first = steps[0]["line"]
     start = next((f.first for f in functions_in(file.text, source) if f.first <= first <= f.last), first)
@@ -160,5 +180,11 @@ def read_challenge(block: Block, prose: Prose) -> dict[str, Any]:
         "task": prose.inline(task.text, task.number),
         "hint": prose.inline(hint.text, hint.number),
         "steps": steps,
-        "challenge": {"figure": figure.id, "settings": settings, "place": place, "checks": checks},
+        "challenge": {
+            "title": block.argument,
+            "figure": figure.id,
+            "settings": settings,
+            "place": place,
+            "checks": checks,
+        },
     }

@@ -5,7 +5,6 @@ import io
 import json
 from collections.abc import Callable, Mapping
 from contextlib import redirect_stderr, redirect_stdout
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -55,6 +54,20 @@ class Variant:
         instrument, reading = self.read(question)
         with self.overlay.in_use():
             return instrument.show(reading, result, self.bridge.rude)
+
+
+class Checked:
+    """`yours` or `original` in a challenge's check: the core if it is called, and the names in one file."""
+
+    def __init__(self, variant: Variant, question: Question) -> None:
+        self._variant, self._question = variant, question
+
+    def __call__(self, /, **changes: object) -> Any:
+        return self._variant.result(self._question, **changes)
+
+    def __getattr__(self, name: str) -> Any:
+        module = self._question["edit"]["checked"].removesuffix(".py").replace("/", ".")
+        return getattr(self._variant.overlay.module(module), name)
 
 
 class Printer(io.TextIOBase):
@@ -135,9 +148,8 @@ class EditBridge:
             return None
 
     def _passes(self, check: str, question: Question) -> bool:
-        names = {"yours": self.edited, "original": self.original}
-        known = {name: partial(bench.result, question) for name, bench in names.items()}
-        return bool(eval(check, {"np": np, **known}))
+        yours, original = Checked(self.edited, question), Checked(self.original, question)
+        return bool(eval(check, {"np": np, "yours": yours, "original": original}))
 
     def _refusal(self, error: BaseException) -> dict[str, Any]:
         # Each overlay has classes of its own, so these are known by name.
