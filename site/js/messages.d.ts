@@ -74,11 +74,12 @@ interface Question {
 }
 
 /** A reader's code: whole files, by names such as `model/transformer.py`. A new `run` imports them afresh.
- * With `checks`, the answer says only which of them pass. */
+ * With `checks`, the answer says only which of them pass. They may call the functions of the file `checked`. */
 interface Edit {
   files: Record<string, string>;
   run: number;
   checks?: string[];
+  checked?: string;
 }
 
 /** A line in a file of `instruments`, from 1. */
@@ -96,6 +97,7 @@ interface Sources {
 
 /** A challenge's `data-challenge`. */
 interface Challenge {
+  title: string;
   figure: string;
   settings: Settings;
   place: Spot;

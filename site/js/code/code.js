@@ -2,24 +2,36 @@
 
 import { fetchData } from "../downloads/downloads.js";
 import { openDialog } from "../lib/dialog.js";
-import { ChallengeView } from "./challenge.js";
 import { CodePanel } from "./panel.js";
+import { challengesOf, wasEditing } from "./resume.js";
+
+/** @typedef {import("../figure/figure.js").Figure} Figure */
 
 /** @type {Sources | undefined} */
 let sources;
-/** @type {WeakMap<import("../figure/figure.js").Figure, CodePanel>} */
+/** @type {WeakMap<Figure, CodePanel>} */
 const panels = new WeakMap();
 
-/** @param {import("../page/tools.js").Place} place */
+/** @param {Figure} figure */
+function panelOf(figure) {
+  if (!sources || !figure.element.isConnected) return undefined;
+  if (!panels.has(figure)) panels.set(figure, new CodePanel(figure, sources));
+  return panels.get(figure);
+}
+
+/** With no button, the page has just opened. @param {import("../page/tools.js").Place} place */
 export async function open({ figures, figure, button }) {
-  const task = button?.dataset.challenge ? new ChallengeView(button) : undefined;
-  const subject = task ? figures.find(({ id }) => id === task.challenge.figure) : figure;
   sources ??= await fetchData(SITE.sources).catch(() => {
     openDialog("The code did not load", "<p>Check your connection, then try again.</p>");
   });
-  if (!sources || !subject?.element.isConnected) return;
-  const panel = panels.get(subject) ?? new CodePanel(subject, sources);
-  panels.set(subject, panel);
-  panel.open(button);
-  if (task) panel.take(task);
+  if (!button) {
+    // One figure at a time, since edited code has one Python.
+    for (const panel of figures.filter(wasEditing).map(panelOf)) await panel?.resume();
+  } else if (figure) panelOf(figure)?.open(button);
+  else {
+    for (const subject of figures) {
+      const chosen = challengesOf(subject).find(({ card }) => card.contains(button));
+      if (chosen) panelOf(subject)?.openChallenge(chosen, button);
+    }
+  }
 }

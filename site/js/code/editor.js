@@ -44,6 +44,15 @@ const LOOK = [
   ),
 ];
 
+/** Dictation can send line breaks as text. Left to itself, Chromium doubles one that ends a line. */
+const DICTATION = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    if (inputType !== "insertText" || !data?.includes("\n")) return false;
+    view.dispatch(view.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+    return true;
+  },
+});
+
 export class Editor {
   file = "";
   /** @type {Map<string, EditorState>} */
@@ -60,7 +69,7 @@ export class Editor {
     // Tab is left alone, so that it moves on through the page.
     const keys = [{ key: "Mod-Enter", run }, { key: "Ctrl-Enter", run }, ...defaultKeymap, ...historyKeymap];
     this.extensions = [
-      [pythonLanguage, indentUnit.of("    "), history(), bracketMatching(), keymap.of(keys)],
+      [pythonLanguage, indentUnit.of("    "), history(), bracketMatching(), keymap.of(keys), DICTATION],
       [LOOK, lineNumbers(), highlightActiveLine(), highlightActiveLineGutter(), EditorView.lineWrapping],
       EditorView.updateListener.of(({ docChanged, state }) => {
         if (docChanged) onChange(this.file, state.doc.toString());

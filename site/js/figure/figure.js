@@ -164,7 +164,7 @@ export class Figure {
     const limits = agreeOn(first.state, this.drawn, this.controls.subject) ? this.limits : {};
     const typed = pick(asked, [cause.typed ?? ""]);
     const refusal = this.checker.refusal({ ...first.state, ...typed }, limits, cause.typed);
-    this.attempt(async (signal) => {
+    return this.attempt(async (signal) => {
       if (refusal) throw new Problem(refusal);
       const outcome = await answer(this, first.state, cause, signal);
       const notes = [...Object.values(first.fitted), ...outcome.notes];

@@ -19,3 +19,8 @@ export function keepLocally(key, value) {
   };
   return ifStorage(keep) ?? false;
 }
+
+/** The JSON that `localStorage` holds under a key, if it can be read. @param {string} key */
+export const readLocally = (key) => ifStorage(() => JSON.parse(localStorage.getItem(key) ?? "null"));
+
+export const localKeys = () => ifStorage(() => Object.keys(localStorage)) ?? [];

@@ -19,12 +19,10 @@ export function keep(key, value) {
   });
 }
 
-/** Forget everything about the pages under one path. @param {string} root */
-export function forgetAll(root) {
+/** @param {(key: string) => boolean} chosen is given each key as storage has it */
+export function forgetAll(chosen) {
   unstored.clear();
   ifStorage(() => {
-    for (const key of Object.keys(sessionStorage)) {
-      if (key.startsWith("glassloom ") && key.includes(` ${root}`)) sessionStorage.removeItem(key);
-    }
+    for (const key of Object.keys(sessionStorage).filter(chosen)) sessionStorage.removeItem(key);
   });
 }

@@ -98,6 +98,9 @@ async function act(event) {
   draw();
 }
 
+addEventListener("glassloom:forget", () => saver.job?.stopper.abort());
+addEventListener("glassloom:forgotten", () => saver.recall().then(draw));
+
 export async function open() {
   const panel = one(document, ".saving");
   await saver.recall();

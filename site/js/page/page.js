@@ -1,6 +1,7 @@
 // The page: wakes its figures, follows links to them, and swaps chapters without a reload.
 
 import Swup from "swup";
+import { tickSolved, wasEditing } from "../code/resume.js";
 import { ROOT } from "../downloads/downloads.js";
 import { listenForEditions } from "../downloads/notice.js";
 import { Figure } from "../figure/figure.js";
@@ -54,8 +55,10 @@ function wake() {
       figure.element.addEventListener(type, () => address.attach(figure), { capture: true });
     }
     approach.observe(figure.element);
+    tickSolved(figure);
   }
   arrive(resume, !resume);
+  if (figures.some(wasEditing)) openTool("code", { figures });
   if (hasFlag("slide")) openTool("present", { figures });
   if (hasFlag("embed") && document.querySelector("[data-keeps-state]")) openTool("framed", { figures });
   for (const part of all(document, "[data-opens]")) openTool(part.dataset.opens ?? "", { figures });

@@ -31,5 +31,9 @@ export function applyTheme() {
   recall();
   systemDark.addEventListener("change", show);
   addEventListener("storage", ({ key }) => key === KEY && recall());
+  addEventListener("glassloom:forget", () => {
+    keepLocally(KEY, null);
+    recall();
+  });
   document.addEventListener("click", (event) => hit(event, ".theme-switch") && flip());
 }

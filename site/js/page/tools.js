@@ -14,6 +14,7 @@ import { fetchAfresh } from "../lib/http-cache.js";
 const TOOLS = {
   code: () => import("../code/code.js"),
   data: () => import("../share/data.js"),
+  forget: () => import("../offline/forget.js"),
   framed: () => import("../share/framed.js"),
   gallery: () => import("./gallery.js"),
   offline: () => import("../offline/offline.js"),

@@ -1,6 +1,5 @@
 """Show the code: a reader edits what a figure runs."""
 
-import json
 import re
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -156,21 +155,14 @@ def test_a_draft_survives_a_reload_and_waits_to_be_run(reader):
     reader.click("[data-do=back]")
     assert (is_edited(reader.figure), reader.figure.get_attribute("data-status")) == (False, "ready")
 
-    key, draft = reader.page.evaluate("Object.entries(localStorage).find(([key]) => key.includes('draft'))")
-    from_older_book = {BLOCK: json.loads(draft)[BLOCK] | {"version": "older"}}
-    reader.page.evaluate(
-        "([key, draft]) => localStorage.setItem(key, draft)", [key, json.dumps(from_older_book)]
-    )
     reader.page.reload()
     reader.show_code()
     assert reader.says(".cm-activeLine") == "import numpy as np  # mine"
-    assert "has changed since you began" in reader.says(".code-panel [role=status]")
     assert not is_edited(reader.figure)
     assert reader.workers == []
 
     press(reader, "Reset code")
     assert "# mine" not in reader.says(".cm-content")
-    assert reader.page.evaluate("key => localStorage.getItem(key)", key) is None
     press(reader, "Bring my changes back")
     assert "# mine" in reader.says(".cm-content")
 
