@@ -4,7 +4,7 @@ import os
 import re
 import shutil
 import threading
-from functools import partial
+from functools import cache, partial
 from http.server import ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import urlencode
@@ -16,18 +16,24 @@ from playwright.sync_api import expect, sync_playwright
 
 from glassloom.commands.serve.server import Handler
 from instruments.runtime.overlay import original_source
-from tests.browser.support.chromium import ARGUMENTS, find_browser
+from tests.browser.support.chromium import ARGUMENTS, find_programs
 
 PATIENCE = 180_000
 expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="session")
-def browser(shared_folder):
+def launch(shared_folder):
     with sync_playwright() as playwright:
         with FileLock(shared_folder / "browser.lock"):  # so that only one worker installs it
-            program = find_browser(playwright)
-        yield playwright.chromium.launch(executable_path=program, args=ARGUMENTS)
+            programs = find_programs(playwright)
+        started = cache(lambda program: playwright.chromium.launch(executable_path=program, args=ARGUMENTS))
+        yield lambda kind: started(getattr(programs, kind))
+
+
+@pytest.fixture(scope="session")
+def browser(launch):
+    return launch("quick")
 
 
 class Unreliable(Handler):
@@ -162,6 +168,14 @@ class Reader:
 @pytest.fixture
 def reader(browser, site):
     reader = Reader(browser, site)
+    yield reader
+    reader.close()
+
+
+@pytest.fixture
+def windowed(launch, site):
+    """A reader for tests of full screen and of second windows, which the headless shell only imitates."""
+    reader = Reader(launch("whole"), site)
     yield reader
     reader.close()
 

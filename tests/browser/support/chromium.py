@@ -5,9 +5,11 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from typing import NamedTuple
 
 from bench.machine import installed_chromium
 
+SHELL = "chromium-headless-shell"
 # Chromium draws parts of each window as web pages, and keeps a spare process ready. No test needs them.
 UNWANTED = """InitialWebUI SpareRendererForSitePerProcess WebUIOmniboxAimPopup WebUIOmniboxPopup
 WebUIReloadButton"""
@@ -25,14 +27,22 @@ ARGUMENTS = [
 ]
 
 
-def find_browser(playwright):
-    """A whole Chromium. Its headless shell is quicker, but has no real windows or full screen."""
-    if found := os.environ.get("GLASSLOOM_BROWSER") or installed_chromium():
-        return found
-    if not Path(playwright.chromium.executable_path).exists():
+class Programs(NamedTuple):
+    whole: str  # with real windows and full screen
+    quick: str | None  # its headless shell if that is at hand: a third less work. None is Playwright's own
+
+
+def find_programs(playwright):
+    if chosen := os.environ.get("GLASSLOOM_BROWSER"):
+        return Programs(chosen, chosen)
+    if not (installed_chromium() or Path(playwright.chromium.executable_path).exists()):
         if shutil.which("apt-get") and os.geteuid() == 0:
             subprocess.run(["apt-get", "update"], check=True)
-            subprocess.run(["apt-get", "install", "--yes", "--no-install-recommends", "chromium"], check=True)
-            return installed_chromium()
-        subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
-    return playwright.chromium.executable_path
+            subprocess.run(
+                ["apt-get", "install", "--yes", "--no-install-recommends", "chromium", SHELL], check=True
+            )
+        else:
+            subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
+    if whole := installed_chromium():
+        return Programs(whole, shutil.which(SHELL) or whole)
+    return Programs(playwright.chromium.executable_path, None)

@@ -248,10 +248,10 @@ def test_a_clicker_shows_each_panel_of_a_crowded_figure(regular):
     assert number(page) == here + 1
 
 
-def test_a_plans_links_drive_one_other_tab_and_keep_it_in_full_screen(reader):
-    reader.open("teaching/attention-square/")
-    steps = reader.page.locator(".lesson-step")
-    with reader.context.expect_page() as opened:
+def test_a_plans_links_drive_one_other_tab_and_keep_it_in_full_screen(windowed):
+    windowed.open("teaching/attention-square/")
+    steps = windowed.page.locator(".lesson-step")
+    with windowed.context.expect_page() as opened:
         steps.get_by_role("link", name="still covered").click()
     slides = opened.value
     expect(slides.get_by_role("button", name="Show the outcome")).to_be_visible()
@@ -265,7 +265,7 @@ def test_a_plans_links_drive_one_other_tab_and_keep_it_in_full_screen(reader):
     expect(slides.locator(".slide .readout")).to_contain_text("With the mask off")
     slides.get_by_role("navigation").get_by_role("button", name="Share").click()
     expect(slides.get_by_label("Light class link")).to_be_checked()
-    assert len(reader.context.pages) == 2
+    assert len(windowed.context.pages) == 2
 
 
 def test_a_phrase_shows_its_figure_and_a_term_its_meaning(regular):
@@ -291,9 +291,9 @@ def test_an_odd_slide_number_opens_the_nearest_slide(regular, asked, kind):
     expect(present(regular, slide=asked).locator(".deck")).to_have_attribute("data-kind", kind)
 
 
-def test_escape_returns_to_the_same_place_with_the_figure_as_it_was_left(regular):
-    page = regular.page
-    regular.open("chapters/attention/?light")
+def test_escape_returns_to_the_same_place_with_the_figure_as_it_was_left(windowed):
+    page = windowed.page
+    windowed.open("chapters/attention/?light")
     order = "() => [...document.querySelector('main').children].map((part) => part.localName + part.id)"
     before = page.evaluate(order)
     page.get_by_role("button", name="Present").click()
@@ -309,11 +309,10 @@ def test_escape_returns_to_the_same_place_with_the_figure_as_it_was_left(regular
     page.wait_for_function("() => !document.fullscreenElement")
     assert page.evaluate(order) == before
     assert "slide" not in page.url
-    page.evaluate("() => sessionStorage.clear()")
 
 
-def test_the_browser_ending_full_screen_leaves_but_the_f_key_does_not(regular):
-    page = present(regular, slide=5)
+def test_the_browser_ending_full_screen_leaves_but_the_f_key_does_not(windowed):
+    page = present(windowed, slide=5)
     for full in [True, False, True]:
         page.keyboard.press("f")
         expect(page.locator("[data-run=screen]")).to_be_visible(visible=not full)
@@ -333,9 +332,9 @@ def test_the_last_slide_leads_to_the_next_chapters_first(regular):
     expect(page.locator(".deck")).to_have_attribute("data-kind", "end")
 
 
-def test_speaker_notes_show_on_request_or_in_a_second_window(regular):
-    page = regular.page
-    regular.open("chapters/attention/")
+def test_speaker_notes_show_on_request_or_in_a_second_window(windowed):
+    page = windowed.page
+    windowed.open("chapters/attention/")
     page.evaluate(
         """() => {
           const add = (after, html) => document.querySelector(after).insertAdjacentHTML("afterend", html);
