@@ -2,6 +2,7 @@
 
 import ast
 import sys
+from collections.abc import Iterator
 from functools import cache
 from importlib.util import resolve_name
 from pathlib import Path
@@ -22,12 +23,20 @@ NOT_IN_BROWSER = {
 IN_BROWSER = {"instruments", "numpy", *sys.stdlib_module_names} - NOT_IN_BROWSER
 
 
+def _statements(node: ast.AST) -> Iterator[ast.AST]:
+    """`ast.walk` without the expressions, which are most of a file and cannot hold an `import`."""
+    yield node
+    for child in ast.iter_child_nodes(node):
+        if not isinstance(child, ast.expr):
+            yield from _statements(child)
+
+
 @cache
 def _imported(module: str, file: Path) -> list[str]:
     """What this module imports. `from a import b` gives a and a.b, since b may be a module."""
     package = module if file.stem == "__init__" else module.rpartition(".")[0]
     names: list[str] = []
-    for node in ast.walk(ast.parse(file.read_bytes(), file)):
+    for node in _statements(ast.parse(file.read_bytes(), file)):
         if isinstance(node, ast.Import):
             found = [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
