@@ -19,6 +19,13 @@ from instruments.runtime.overlay import original_source
 from tests.browser.support.chromium import ARGUMENTS, find_programs
 
 PATIENCE = 180_000
+WINDOW = {"width": 1280, "height": 900}
+FOLLOW_AFRESH = """(href) => new Promise((resolve) => {
+    sessionStorage.clear();
+    if (href === location.href) return resolve();
+    document.addEventListener("swup:visit:end", () => resolve(), { once: true });
+    document.querySelector("main").appendChild(Object.assign(document.createElement("a"), { href })).click();
+})"""
 expect.set_options(timeout=30_000)
 
 
@@ -81,7 +88,7 @@ class Reader:
         self.server.flowing.set()
         threading.Thread(target=self.server.serve_forever, args=[0.02], daemon=True).start()
         self.root = f"http://{host}:{self.server.server_port}/school/ai/"
-        self.context = browser.new_context(viewport={"width": 1280, "height": 900})
+        self.context = browser.new_context(viewport=WINDOW)
         self.errors, self.requests, self.workers = [], [], []
         self.context.on("request", lambda request: self.requests.append(request.url))
         self.page = self.context.new_page()
@@ -161,8 +168,24 @@ class Reader:
     def close(self):
         self.context.close()
         self.stop_server()
+        self.assert_no_errors()
+
+    def assert_no_errors(self):
         assert self.errors == []
         assert all(f"{url}/".startswith((self.root, "blob:", "data:")) for url in self.requests)
+
+
+class WarmReader(Reader):
+    """Goes from page to page by links, as a reader does, so that Python keeps running."""
+
+    def open(self, address, **settings):
+        if self.page.url == "about:blank":
+            super().open("privacy/")
+        self.page.evaluate(FOLLOW_AFRESH, self.root + "privacy/")
+        self.page.evaluate(
+            FOLLOW_AFRESH, self.root + address + (f"#{urlencode(settings)}" if settings else "")
+        )
+        self.settle()
 
 
 @pytest.fixture
@@ -197,3 +220,21 @@ def regular(browser, site):
     reader = Reader(browser, site)
     yield reader
     reader.close()
+
+
+@pytest.fixture(scope="session")
+def warm_for_the_run(browser, site):
+    reader = WarmReader(browser, site)
+    yield reader
+    reader.close()
+
+
+@pytest.fixture
+def warm(warm_for_the_run):
+    """One reader for the whole run, since Python takes seconds to start. Have them accept no large model."""
+    reader = warm_for_the_run
+    reader.errors, reader.requests, reader.figure = [], [], reader.page.locator("figure").first
+    reader.page.set_viewport_size(WINDOW)
+    reader.open("privacy/")
+    yield reader
+    reader.assert_no_errors()

@@ -39,36 +39,36 @@ def test_plain_mistakes_are_refused_without_python(reader, name, value, message)
     assert not reader.workers
 
 
-def test_too_many_tokens_are_refused_and_the_next_text_runs(regular):
-    on_pocket(regular)
-    readout = regular.says()
-    regular.type(" a" * 256)
-    assert "257 tokens" in regular.says("[role=alert]")
-    assert (regular.input("text").input_value(), regular.says()) == (" a" * 256, readout)
-    regular.type(" a" * 255)
-    assert regular.says("[role=alert]") == ""
-    assert regular.page.evaluate("() => document.documentElement.scrollWidth <= innerWidth")
+def test_too_many_tokens_are_refused_and_the_next_text_runs(warm):
+    on_pocket(warm)
+    readout = warm.says()
+    warm.type(" a" * 256)
+    assert "257 tokens" in warm.says("[role=alert]")
+    assert (warm.input("text").input_value(), warm.says()) == (" a" * 256, readout)
+    warm.type(" a" * 255)
+    assert warm.says("[role=alert]") == ""
+    assert warm.page.evaluate("() => document.documentElement.scrollWidth <= innerWidth")
 
 
-def test_the_last_text_typed_wins_and_stays_text(regular):
-    on_pocket(regular)
+def test_the_last_text_typed_wins_and_stays_text(warm):
+    on_pocket(warm)
     hostile = "<img src=x onerror=alert(1)></script>"
-    regular.input("text").fill("")
-    regular.input("text").press_sequentially(hostile, delay=30)
-    regular.settle()
-    expect(regular.input("text")).to_be_focused()
-    assert regular.input("text").input_value() == hostile
-    shown = regular.figure.locator(".wide .cell .mono").all_text_contents()
+    warm.input("text").fill("")
+    warm.input("text").press_sequentially(hostile, delay=30)
+    warm.settle()
+    expect(warm.input("text")).to_be_focused()
+    assert warm.input("text").input_value() == hostile
+    shown = warm.figure.locator(".wide .cell .mono").all_text_contents()
     assert "".join(shown) == "start" + hostile.replace(" ", "")
-    assert regular.page.locator("img").count() == 0
+    assert warm.page.locator("img").count() == 0
 
 
-def test_a_change_of_model_keeps_the_state_valid_and_says_so(regular):
-    regular.open("instruments/attention-matrix/", layer=11, head=0)
-    regular.input("model").select_option("pocket")
-    regular.settle()
-    assert regular.says().startswith("In layer 5, head 0")
-    assert regular.says(".notes") == "Layer must be a whole number from 0 to 5. It is now 5."
+def test_a_change_of_model_keeps_the_state_valid_and_says_so(warm):
+    warm.open("instruments/attention-matrix/", layer=11, head=0)
+    warm.input("model").select_option("pocket")
+    warm.settle()
+    assert warm.says().startswith("In layer 5, head 0")
+    assert warm.says(".notes") == "Layer must be a whole number from 0 to 5. It is now 5."
 
 
 @pytest.mark.parametrize(
@@ -76,40 +76,42 @@ def test_a_change_of_model_keeps_the_state_valid_and_says_so(regular):
     [("cut", "12", "GPT-2 has no “12”"), ("text", " a" * 256, "257 tokens")],
     ids=["part", "text"],
 )
-def test_a_mistake_is_reported_before_a_download_is_offered(regular, name, value, message):
-    regular.open("instruments/residual-cut/")
-    regular.type(value, name)
-    assert message in regular.says("[role=alert]")
-    assert regular.input(name).input_value() == value
+def test_a_mistake_is_reported_before_a_download_is_offered(warm, name, value, message):
+    warm.open("instruments/residual-cut/")
+    warm.type(value, name)
+    assert message in warm.says("[role=alert]")
+    assert warm.input(name).input_value() == value
 
 
-def test_a_link_that_leaves_settings_out_means_what_the_command_line_does(regular):
-    regular.open("instruments/head-ablation/", model="pocket", text=TEXT)
-    assert regular.figure.get_attribute("data-source") == "live"
-    assert [regular.input(name).input_value() for name in ("off", "sweep")] == ["", "false"]
-    assert regular.says(".notes") == ""
+def test_a_link_that_leaves_settings_out_means_what_the_command_line_does(warm):
+    warm.open("instruments/head-ablation/", model="pocket", text=TEXT)
+    assert warm.figure.get_attribute("data-source") == "live"
+    assert [warm.input(name).input_value() for name in ("off", "sweep")] == ["", "false"]
+    assert warm.says(".notes") == ""
 
 
-def test_a_link_with_bad_values_opens_a_valid_state(regular):
-    regular.open("instruments/causal-mask/", layer="many", mask="maybe", colour="red", row=99)
-    assert regular.figure.get_attribute("data-status") == "ready"
-    assert all(word in regular.says(".notes") for word in ["Layer", "Mask", "colour"])
+def test_a_link_with_bad_values_opens_a_valid_state(warm):
+    warm.open("instruments/causal-mask/", layer="many", mask="maybe", colour="red", row=99)
+    assert warm.figure.get_attribute("data-status") == "ready"
+    assert all(word in warm.says(".notes") for word in ["Layer", "Mask", "colour"])
 
 
-@pytest.mark.parametrize(
-    ("file", "fault"), [*(("block-1.", fault) for fault in FAULTS), ("numpy.", "corrupt")]
-)
-def test_a_failed_download_is_reported_and_retry_fetches_only_that_file(reader, file, fault):
+def test_a_failed_download_is_reported_and_retry_fetches_only_that_file(reader):
     on_pocket(reader, "residual-cut")
     readout = reader.says()
-    reader.server.faults[file] = FAULTS[fault]
+    reader.server.faults = {"numpy.": FAULTS["corrupt"]}
     reader.type(TEXT)
-    assert f"A download failed ({file}" in reader.says("[role=alert]")
-    assert (reader.input("text").input_value(), reader.says()) == (TEXT, readout)
-    reader.server.faults.clear()
-    reader.click("[data-do=retry]")
+    for file, next_fault in zip(
+        ["numpy.", *["block-1."] * len(FAULTS)], [*FAULTS.values(), None], strict=True
+    ):
+        assert f"A download failed ({file}" in reader.says("[role=alert]")
+        assert (reader.input("text").input_value(), reader.says()) == (TEXT, readout)
+        reader.server.faults = {"block-1.": next_fault} if next_fault else {}
+        tries = len(reader.fetched(file))
+        reader.click("[data-do=retry]")
+        assert len(reader.fetched(file)) > tries
     assert reader.figure.get_attribute("data-source") == "live"
-    others = [name for name, _ in reader.fetched(r".*\.bin") if not name.startswith(file)]
+    others = [name for name, _ in reader.fetched(r"(?!numpy\.|block-1\.).*\.bin")]
     assert len(others) == len(set(others))
     reader.errors = [error for error in reader.errors if "Failed to load resource" not in error]
 
@@ -131,16 +133,16 @@ def test_a_browser_that_saves_data_is_asked_first(reader):
     assert not reader.workers
 
 
-def test_half_composed_text_is_not_written_over(reader):
-    on_pocket(reader)
-    reader.input("text").fill("cat ")
-    reader.page.evaluate(
+def test_half_composed_text_is_not_written_over(warm):
+    on_pocket(warm)
+    warm.input("text").fill("cat ")
+    warm.page.evaluate(
         "() => document.querySelector('[data-nudge]').click()"
     )  # a run that typing did not ask for
     composition = {"text": "ねこ", "selectionStart": 2, "selectionEnd": 2}
-    reader.context.new_cdp_session(reader.page).send("Input.imeSetComposition", composition)
-    reader.settle()
-    assert reader.input("text").input_value() == "cat ねこ"
+    warm.context.new_cdp_session(warm.page).send("Input.imeSetComposition", composition)
+    warm.settle()
+    assert warm.input("text").input_value() == "cat ねこ"
 
 
 def test_a_download_goes_on_while_any_figure_wants_it_and_no_longer(reader):

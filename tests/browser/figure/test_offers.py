@@ -12,12 +12,12 @@ from tests.browser.support.moves import follow
 from tests.browser.support.texts import assert_dimmed, visit
 
 
-def test_not_now_returns_to_the_model_that_drew_the_readers_text(regular):
-    visit(regular, "attention-matrix", "Seven owls sat")
-    regular.input("model").select_option("gpt2")
-    regular.click("[data-do=back]")
-    assert [regular.input(name).input_value() for name in ("model", "text")] == ["pocket", "Seven owls sat"]
-    assert_dimmed(regular, False)
+def test_not_now_returns_to_the_model_that_drew_the_readers_text(warm):
+    visit(warm, "attention-matrix", "Seven owls sat")
+    warm.input("model").select_option("gpt2")
+    warm.click("[data-do=back]")
+    assert [warm.input(name).input_value() for name in ("model", "text")] == ["pocket", "Seven owls sat"]
+    assert_dimmed(warm, False)
 
 
 @pytest.mark.parametrize("model", ["gpt2", "pocket"])
@@ -64,25 +64,25 @@ def test_a_light_link_to_new_text_offers_a_real_model_and_an_unknown_setting_is_
 
 
 @pytest.mark.parametrize("by", ["button", "list"])
-def test_a_token_that_the_reader_never_chose_is_fitted_without_a_word(regular, by):
-    follow(regular, f"{regular.root}instruments/attention-steps/")
-    regular.click("[data-do=reset]")
-    regular.type("Owls hunt")
+def test_a_token_that_the_reader_never_chose_is_fitted_without_a_word(warm, by):
+    follow(warm, f"{warm.root}instruments/attention-steps/")
+    warm.click("[data-do=reset]")
+    warm.type("Owls hunt")
     if by == "button":
-        regular.click("[data-do=small]")
+        warm.click("[data-do=small]")
     else:
-        regular.input("model").select_option("pocket")
-        regular.settle()
-    assert (regular.input("place").input_value(), regular.says(".notes")) == ("3", "")
-    regular.type("Owls")
-    assert (regular.input("place").input_value(), regular.says(".notes")) == ("2", "")
+        warm.input("model").select_option("pocket")
+        warm.settle()
+    assert (warm.input("place").input_value(), warm.says(".notes")) == ("3", "")
+    warm.type("Owls")
+    assert (warm.input("place").input_value(), warm.says(".notes")) == ("2", "")
 
 
-def test_a_layer_that_the_reader_chose_is_not(regular):
-    follow(regular, f"{regular.root}instruments/attention-steps/")
-    regular.click("[data-do=reset]")
-    regular.type("11", "layer")
-    regular.type("Owls hunt")
-    regular.input("model").select_option("pocket")
-    regular.settle()
-    assert regular.says(".notes") == "Layer must be a whole number from 0 to 5. It is now 5."
+def test_a_layer_that_the_reader_chose_is_not(warm):
+    follow(warm, f"{warm.root}instruments/attention-steps/")
+    warm.click("[data-do=reset]")
+    warm.type("11", "layer")
+    warm.type("Owls hunt")
+    warm.input("model").select_option("pocket")
+    warm.settle()
+    assert warm.says(".notes") == "Layer must be a whole number from 0 to 5. It is now 5."

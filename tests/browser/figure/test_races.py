@@ -22,33 +22,33 @@ from tests.browser.support.texts import (
 WITNESS = script("witness.js")
 
 
-def test_a_slider_dragged_during_a_run_ends_on_its_last_stop(regular):
-    visit(regular, "next-token", "Seven owls sat")
-    slider, mouse = regular.input("temperature"), regular.page.mouse
+def test_a_slider_dragged_during_a_run_ends_on_its_last_stop(warm):
+    visit(warm, "next-token", "Seven owls sat")
+    slider, mouse = warm.input("temperature"), warm.page.mouse
     slider.scroll_into_view_if_needed()
     box = slider.bounding_box()
-    regular.figure.locator("button[aria-label='Roll 12']").dispatch_event("click")
+    warm.figure.locator("button[aria-label='Roll 12']").dispatch_event("click")
     mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
     mouse.down()
     mouse.move(box["x"] - 9, box["y"] + box["height"] / 2, steps=12)
     mouse.up()
-    regular.settle()
+    warm.settle()
     expect(slider).to_be_focused()
     assert slider.input_value() == "0"
-    assert "(100% with your settings)" in regular.says()
+    assert "(100% with your settings)" in warm.says()
 
 
-def test_quick_taps_on_roll_and_undo_all_count(regular):
+def test_quick_taps_on_roll_and_undo_all_count(warm):
     def tap(label, times):
-        button = regular.figure.locator(f"button[aria-label='{label}']")
+        button = warm.figure.locator(f"button[aria-label='{label}']")
         button.evaluate("(button, times) => { while (times--) button.click() }", times)
-        regular.settle()
-        return token_row(regular)
+        warm.settle()
+        return token_row(warm)
 
-    visit(regular, "next-token", "Seven owls sat")
+    visit(warm, "next-token", "Seven owls sat")
     slow = [tap("Roll once", 1) for _ in range(3)][-1]
     assert tap("Undo", 3) == slow[:-3]
-    regular.type("0", "seed")
+    warm.type("0", "seed")
     assert tap("Roll once", 3) == slow
 
 

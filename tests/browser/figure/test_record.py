@@ -93,17 +93,17 @@ def test_every_figure_keeps_its_text_through_a_reload_and_none_enters_an_address
         assert "zebra" not in next_pupil.locator("[name=text]").input_value()
 
 
-def test_places_come_back_as_the_text_grows(regular):
-    visit(regular, "positional-swap")
-    regular.input("text").press("Control+a")
+def test_places_come_back_as_the_text_grows(warm):
+    visit(warm, "positional-swap")
+    warm.input("text").press("Control+a")
     seen = set()
     for key in "my cat ate your fish":
-        regular.page.keyboard.type(key)
-        regular.settle()
-        seen.add(tuple(values(regular, "first", "second")))
-        assert regular.says(".notes") == ""
+        warm.page.keyboard.type(key)
+        warm.settle()
+        seen.add(tuple(values(warm, "first", "second")))
+        assert warm.says(".notes") == ""
     assert ("1", "1") in seen
-    assert values(regular, "first", "second") == ["2", "5"]
+    assert values(warm, "first", "second") == ["2", "5"]
 
 
 def test_a_layer_comes_back_with_the_model_that_has_it(reader):
@@ -115,33 +115,33 @@ def test_a_layer_comes_back_with_the_model_that_has_it(reader):
         assert ("It is now 5." in reader.says(".notes")) == (model == "pocket")
 
 
-def test_a_story_comes_back_with_its_beginning(regular):
-    visit(regular, "next-token", "Seven owls sat")
+def test_a_story_comes_back_with_its_beginning(warm):
+    visit(warm, "next-token", "Seven owls sat")
     for label in "Roll 12", "Roll once":
-        press(regular, label)
-    story = token_row(regular)
+        press(warm, label)
+    story = token_row(warm)
     for key, same in ("x", False), ("Backspace", True):
-        regular.input("text").press("End")
-        regular.input("text").press(key)
-        regular.settle()
-        assert (token_row(regular) == story) == same
+        warm.input("text").press("End")
+        warm.input("text").press(key)
+        warm.settle()
+        assert (token_row(warm) == story) == same
 
 
-def test_pocket_takes_the_settings_that_it_can(regular):
-    regular.open("chapters/the-next-word/")
-    regular.figure = regular.page.locator("#figure-cake")
-    regular.page.locator("a.phrase", has_text="At 0.7").first.click()
-    regular.type(TEXT)
-    regular.click("[data-do=small]")
-    assert values(regular, "model", "text", "temperature") == ["pocket", TEXT, "0.7"]
+def test_pocket_takes_the_settings_that_it_can(warm):
+    warm.open("chapters/the-next-word/")
+    warm.figure = warm.page.locator("#figure-cake")
+    warm.page.locator("a.phrase", has_text="At 0.7").first.click()
+    warm.type(TEXT)
+    warm.click("[data-do=small]")
+    assert values(warm, "model", "text", "temperature") == ["pocket", TEXT, "0.7"]
 
-    regular.figure = regular.page.locator("figure").first
-    regular.page.click(".masthead >> text=Playground")
-    expect(regular.page.locator("#figure-bench")).to_be_visible()
-    regular.page.locator("a.phrase", has_text="Start with the days").click()
-    regular.type("1,3", "cut")
-    regular.click("[data-do=small]")
-    assert values(regular, "model", "text", "cut") == ["pocket", "Monday, Tuesday, Wednesday,", "1,3"]
+    warm.figure = warm.page.locator("figure").first
+    warm.page.click(".masthead >> text=Playground")
+    expect(warm.page.locator("#figure-bench")).to_be_visible()
+    warm.page.locator("a.phrase", has_text="Start with the days").click()
+    warm.type("1,3", "cut")
+    warm.click("[data-do=small]")
+    assert values(warm, "model", "text", "cut") == ["pocket", "Monday, Tuesday, Wednesday,", "1,3"]
 
 
 def test_tab_goes_from_the_box_through_its_offer_and_on(asked):

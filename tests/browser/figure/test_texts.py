@@ -25,20 +25,20 @@ LABELS = """(figure) => [...figure.querySelectorAll("text.mono")]
 
 
 @pytest.mark.parametrize("text", [SCRIPTS, SPACES, CODE], ids=["scripts", "spaces", "code"])
-def test_the_ids_on_show_are_the_reference_tokenizers(regular, text):
-    visit(regular, "tokens", text)
-    assert ids_on_show(regular) == reference_ids(text)
+def test_the_ids_on_show_are_the_reference_tokenizers(warm, text):
+    visit(warm, "tokens", text)
+    assert ids_on_show(warm) == reference_ids(text)
 
 
 @pytest.mark.parametrize("name", KINDS)
-def test_odd_text_stays_whole_in_the_page_the_link_and_the_files(regular, name):
+def test_odd_text_stays_whole_in_the_page_the_link_and_the_files(warm, name):
     text = CODE + SCRIPTS + SPACES
-    visit(regular, name, text)
-    markup = regular.figure.inner_html()
+    visit(warm, name, text)
+    markup = warm.figure.inner_html()
     assert "\ufffd" not in markup
-    assert "Your text ends in a space" in regular.says(".drawing")
-    assert regular.page.locator("img, main script").count() == 0
-    with tool(regular, "share") as dialog:
+    assert "Your text ends in a space" in warm.says(".drawing")
+    assert warm.page.locator("img, main script").count() == 0
+    with tool(warm, "share") as dialog:
         link, svg, rows = link_in(dialog), saved(dialog, "svg"), rows_of(saved(dialog, "csv"))
     assert dict(parse_qsl(urlsplit(link).fragment))["text"] == text
     assert "".join(text.split()) in words_of(svg)
@@ -48,26 +48,26 @@ def test_odd_text_stays_whole_in_the_page_the_link_and_the_files(regular, name):
     assert not any(re.match(r"\s*([=+@]|-[^\d])", cell) for cell in cells)
     assert "\ufffd" not in svg.decode() + "".join(cells)
 
-    sentence = regular.says()
-    regular.click("[data-do=reset]")
-    regular.page.wait_for_url(lambda url: "onerror" not in url)
-    follow(regular, link)
-    expect(regular.input("text")).to_have_value(text)
-    regular.settle()
-    assert regular.says() == sentence
+    sentence = warm.says()
+    warm.click("[data-do=reset]")
+    warm.page.wait_for_url(lambda url: "onerror" not in url)
+    follow(warm, link)
+    expect(warm.input("text")).to_have_value(text)
+    warm.settle()
+    assert warm.says() == sentence
 
 
-def test_spaces_show_and_the_pieces_of_a_character_stand_under_it(regular):
-    visit(regular, "tokens", SPACES)
-    assert "".join(token_row(regular)) == "start·“It’s”··two⇥gaps↵wide·"
-    regular.type("🧶e\u0301")
-    assert token_row(regular) == ["start", "🧶¹", "🧶²", "🧶³", "é"]
-    assert "ends in a space" not in regular.says(".drawing")
+def test_spaces_show_and_the_pieces_of_a_character_stand_under_it(warm):
+    visit(warm, "tokens", SPACES)
+    assert "".join(token_row(warm)) == "start·“It’s”··two⇥gaps↵wide·"
+    warm.type("🧶e\u0301")
+    assert token_row(warm) == ["start", "🧶¹", "🧶²", "🧶³", "é"]
+    assert "ends in a space" not in warm.says(".drawing")
 
 
-def test_right_to_left_text_keeps_the_order_of_both_axes(regular):
-    visit(regular, "attention-matrix", "שלום עולם")
-    row, labels = token_row(regular), regular.figure.evaluate(LABELS)
+def test_right_to_left_text_keeps_the_order_of_both_axes(warm):
+    visit(warm, "attention-matrix", "שלום עולם")
+    row, labels = token_row(warm), warm.figure.evaluate(LABELS)
     words = [label["words"] for label in labels]
     assert "".join(row).startswith("startש")
     assert sorted(words) == sorted(row * 3)
@@ -83,23 +83,23 @@ def test_right_to_left_text_keeps_the_order_of_both_axes(regular):
 
 
 @pytest.mark.parametrize("name", [*KINDS, "positional-swap"])
-def test_next_to_no_text_gives_a_figure_or_a_prompt(regular, name):
-    visit(regular, name)
+def test_next_to_no_text_gives_a_figure_or_a_prompt(warm, name):
+    visit(warm, name)
     for text in ["", "   ", "a"]:
-        regular.type(text)
-        prompt = regular.says("[role=alert]")
+        warm.type(text)
+        prompt = warm.says("[role=alert]")
         assert re.fullmatch(r"(Type|Give|Add) [\w ,.]+\.", prompt) or (text and not prompt)
-        assert not re.search(r"\b(NaN|nan|inf)\b", regular.figure.inner_html())
+        assert not re.search(r"\b(NaN|nan|inf)\b", warm.figure.inner_html())
 
 
 @pytest.mark.parametrize("name", KINDS)
-def test_two_hundred_tokens_can_be_read(regular, name):
+def test_two_hundred_tokens_can_be_read(warm, name):
     text = " ".join(["The quick brown fox jumps over the lazy dog."] * 20)
     assert len(reference_ids(text)) > 200
-    visit(regular, name, text)
+    visit(warm, name, text)
     for width in (360, 1280):
-        regular.page.set_viewport_size({"width": width, "height": 900})
-        assert regular.page.evaluate(COLLISIONS) == []
+        warm.page.set_viewport_size({"width": width, "height": 900})
+        assert warm.page.evaluate(COLLISIONS) == []
 
 
 def test_a_pasted_megabyte_is_refused_at_once_and_kept(reader):
@@ -116,20 +116,19 @@ def test_a_pasted_megabyte_is_refused_at_once_and_kept(reader):
     assert not reader.workers
 
 
-def test_marks_for_unseen_characters_fit_a_phone(regular):
-    visit(regular, "residual-cut", "\u200b" * 6 + "\u2003" * 20 + "a")
-    assert "U+2003" in regular.says(".drawing")
-    regular.page.set_viewport_size({"width": 360, "height": 900})
-    assert regular.page.evaluate("() => document.documentElement.scrollWidth <= innerWidth")
-    regular.page.set_viewport_size({"width": 1280, "height": 900})
+def test_marks_for_unseen_characters_fit_a_phone(warm):
+    visit(warm, "residual-cut", "\u200b" * 6 + "\u2003" * 20 + "a")
+    assert "U+2003" in warm.says(".drawing")
+    warm.page.set_viewport_size({"width": 360, "height": 900})
+    assert warm.page.evaluate("() => document.documentElement.scrollWidth <= innerWidth")
 
 
-def test_a_rude_word_has_stars_unless_the_address_says_unmasked(regular):
+def test_a_rude_word_has_stars_unless_the_address_says_unmasked(reader):
     seen = []
     for query in "", "?unmasked":
-        regular.open(f"instruments/tokens/{query}", model="pocket", text=" crap", place=1)
-        seen.append((words_in(regular.says(".drawing")) & rude_words(), regular.says(".notes")))
-        assert ("***" in regular.says(".drawing")) == (not query)
+        reader.open(f"instruments/tokens/{query}", model="pocket", text=" crap", place=1)
+        seen.append((words_in(reader.says(".drawing")) & rude_words(), reader.says(".notes")))
+        assert ("***" in reader.says(".drawing")) == (not query)
     assert seen[0] == (set(), "A rude word from the model is shown with stars.")
     assert seen[1][0]
     assert seen[1][1] == ""

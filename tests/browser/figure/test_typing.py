@@ -6,31 +6,31 @@ from playwright.sync_api import expect
 from tests.browser.support.texts import assert_dimmed, compose, ids_on_show, reference_ids, token_row, visit
 
 
-def test_half_composed_text_is_marked_and_not_run(regular):
-    visit(regular, "tokens", "a cat")
-    row = token_row(regular)
-    regular.input("text").press("Home")
-    compose(regular, "ねこ")
-    assert_dimmed(regular)
-    assert (regular.figure.get_attribute("aria-busy"), token_row(regular)) == ("false", row)
-    regular.page.keyboard.insert_text("猫")
-    regular.page.keyboard.type(" is ")
-    regular.settle()
-    assert ids_on_show(regular) == reference_ids("猫 is a cat")
-    assert regular.page.evaluate("() => document.activeElement.selectionStart") == len("猫 is ")
-    assert_dimmed(regular, False)
+def test_half_composed_text_is_marked_and_not_run(warm):
+    visit(warm, "tokens", "a cat")
+    row = token_row(warm)
+    warm.input("text").press("Home")
+    compose(warm, "ねこ")
+    assert_dimmed(warm)
+    assert (warm.figure.get_attribute("aria-busy"), token_row(warm)) == ("false", row)
+    warm.page.keyboard.insert_text("猫")
+    warm.page.keyboard.type(" is ")
+    warm.settle()
+    assert ids_on_show(warm) == reference_ids("猫 is a cat")
+    assert warm.page.evaluate("() => document.activeElement.selectionStart") == len("猫 is ")
+    assert_dimmed(warm, False)
 
 
-def test_enter_adds_nothing_but_shift_enter_and_a_paste_break_the_line(regular):
-    visit(regular, "tokens", "a\ncat")
-    box, keyboard = regular.input("text"), regular.page.keyboard
+def test_enter_adds_nothing_but_shift_enter_and_a_paste_break_the_line(warm):
+    visit(warm, "tokens", "a\ncat")
+    box, keyboard = warm.input("text"), warm.page.keyboard
     box.press("Enter")
     expect(box).to_be_focused()
     assert box.input_value() == "a\ncat"
     for key in ["Shift+Enter", "Enter", "Control+a", "Control+c", "Control+End", "Control+v"]:
         keyboard.press(key)
-    regular.settle()
-    assert ids_on_show(regular) == reference_ids("a\ncat\n" * 2)
+    warm.settle()
+    assert ids_on_show(warm) == reference_ids("a\ncat\n" * 2)
 
 
 def test_enter_puts_a_phones_keyboard_away_but_is_left_to_an_ime(reader):

@@ -4,68 +4,48 @@ import threading
 import time
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from instruments.runtime.catalogue import names
+from tests.browser.support.access import (
+    AXE,
+    DARK,
+    LIGHT,
+    OVERFLOW,
+    PHONE,
+    SHIFTS,
+    VIOLATIONS,
+    access_faults,
+    use_theme,
+)
 from tests.browser.support.scripts import script
-
-LIGHT, DARK = "rgb(250, 247, 240)", "rgb(19, 21, 30)"
-PHONE = {"width": 360, "height": 740}
-AXE = Axe().axe_script
-VIOLATIONS = """async () => {
-  const runOnly = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
-  const { violations } = await axe.run({ runOnly, resultTypes: ["violations"] });
-  return violations.map(({ id, nodes }) => `${id} (${nodes.length}): ${nodes[0].html.slice(0, 150)}`);
-}"""
-UNFOLD = """() => {
-  for (const box of document.querySelectorAll("details")) box.open = true;
-  for (const cover of document.querySelectorAll(".cover")) cover.click();
-}"""
-OVERFLOW = "() => document.documentElement.scrollWidth - document.documentElement.clientWidth"
-SHIFTS = """() => {
-  const watcher = new PerformanceObserver(() => {});
-  watcher.observe({ type: "layout-shift", buffered: true });
-  return watcher.takeRecords().map((shift) => shift.value);
-}"""
-
-
-def use_theme(page, theme):
-    page.emulate_media(color_scheme=theme, reduced_motion="reduce")
-    expect(page.locator("body")).to_have_css("background-color", DARK if theme == "dark" else LIGHT)
 
 
 def test_every_page_passes_axe_in_both_themes_stays_still_and_fits_a_phone(reader, site):
-    """Each page is loaded once. Light is checked on a wide screen and dark on a phone, with boxes open."""
-    page, faults = reader.page, []
-    addresses = [file.relative_to(site).as_posix() for file in sorted(site.rglob("*.html"))]
-    assert len(addresses) > len(names())
-    for address in addresses:
+    """`test_every_instrument.py` does this on its visit to each instrument's page.
+
+    The pages below an instrument's have that page's frame round a chapter's figure, so one stands for all.
+    """
+    pages = sorted(site.rglob("*.html"))
+    below = [page for page in pages if page.match("instruments/*/*/index.html")]
+    pages = [page for page in pages if page not in below[1:] and not page.match("instruments/*/index.html")]
+    assert len(pages) > 40
+    faults = []
+    for address in (page.relative_to(site).as_posix() for page in pages):
         reader.open(address.removesuffix("index.html"))
-        faults += [f"{address} shifts by {shift}" for shift in page.evaluate(SHIFTS)]
-        page.evaluate(AXE)
-        page.evaluate(UNFOLD)
-        for theme, size in [("light", {"width": 1280, "height": 900}), ("dark", PHONE)]:
-            page.set_viewport_size(size)
-            use_theme(page, theme)
-            page.evaluate("() => scrollTo(0, 0)")
-            faults += [f"{address}, {theme}: {fault}" for fault in page.evaluate(VIOLATIONS)]
-        for width in (360, 320):
-            page.set_viewport_size({"width": width, "height": 740})
-            faults += [f"{address} scrolls sideways at {width} px"] * (page.evaluate(OVERFLOW) > 0)
+        faults += [f"{address}: {fault}" for fault in access_faults(reader.page)]
     assert not faults, "\n".join(faults)
 
 
-def test_own_text_works_on_a_phone(reader):
-    reader.page.set_viewport_size(PHONE)
-    reader.open("instruments/attention-matrix/", model="pocket", layer=2, head=2)
-    reader.type("My grandmother weaves unquestionably magnificent rugs")
-    assert reader.figure.get_attribute("data-source") == "live"
-    assert "grandmother" in reader.says(".drawing")
-    assert reader.page.evaluate(OVERFLOW) == 0
-    reader.type("")
-    expect(reader.figure.get_by_role("alert")).to_be_in_viewport()
-    assert reader.page.evaluate(OVERFLOW) == 0
+def test_own_text_works_on_a_phone(warm):
+    warm.page.set_viewport_size(PHONE)
+    warm.open("instruments/attention-matrix/", model="pocket", layer=2, head=2)
+    warm.type("My grandmother weaves unquestionably magnificent rugs")
+    assert warm.figure.get_attribute("data-source") == "live"
+    assert "grandmother" in warm.says(".drawing")
+    assert warm.page.evaluate(OVERFLOW) == 0
+    warm.type("")
+    expect(warm.figure.get_by_role("alert")).to_be_in_viewport()
+    assert warm.page.evaluate(OVERFLOW) == 0
 
 
 def test_a_refusal_passes_axe_in_both_themes(reader):
@@ -114,14 +94,6 @@ def test_the_system_sets_the_theme_without_javascript(browser, site):
         assert page.evaluate("() => getComputedStyle(document.body).backgroundColor") == DARK
         assert page.locator(".readout").first.is_visible()
         assert page.locator(".theme-switch").is_hidden()
-
-
-def test_arrow_keys_reach_every_part_of_every_instrument(reader):
-    for name in names():
-        reader.open(f"instruments/{name}/")
-        for width in (1280, 360):
-            reader.page.set_viewport_size({"width": width, "height": 900})
-            assert reader.page.evaluate(script("arrows.js")) == [], (name, width)
 
 
 def test_the_first_key_skips_to_the_text_and_keeps_the_address(reader):

@@ -18,19 +18,19 @@ def test_presets_that_differ_only_in_a_view_are_told_apart(reader):
     expect(reader.figure.locator("[data-preset][aria-pressed=true]")).to_have_text(["64 numbers"])
 
 
-def test_switches_survive_a_change_to_pocket(reader):
-    reader.open("chapters/order/")
-    reader.click("text=A bag of tiles")
-    reader.type("my cat ate your big fish")
-    reader.click("[data-do=small]")
-    assert "no vector changes" in reader.says()
+def test_switches_survive_a_change_to_pocket(warm):
+    warm.open("chapters/order/")
+    warm.click("text=A bag of tiles")
+    warm.type("my cat ate your big fish")
+    warm.click("[data-do=small]")
+    assert "no vector changes" in warm.says()
 
 
-def test_a_long_text_does_not_push_its_box_off_the_screen(reader):
-    reader.open("instruments/attention-matrix/", model="pocket", text="Owls hunt")
-    box = reader.input("text")
+def test_a_long_text_does_not_push_its_box_off_the_screen(warm):
+    warm.open("instruments/attention-matrix/", model="pocket", text="Owls hunt")
+    box = warm.input("text")
     box.scroll_into_view_if_needed()
-    before, drawn = box.bounding_box()["y"], reader.figure.locator(".drawing").bounding_box()["height"]
-    reader.type("owls hunt at night " * 40)
-    assert reader.figure.locator(".drawing").bounding_box()["height"] > drawn + 100
+    before, drawn = box.bounding_box()["y"], warm.figure.locator(".drawing").bounding_box()["height"]
+    warm.type("owls hunt at night " * 40)
+    assert warm.figure.locator(".drawing").bounding_box()["height"] > drawn + 100
     assert abs(box.bounding_box()["y"] - before) < 30

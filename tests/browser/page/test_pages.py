@@ -5,7 +5,6 @@ from playwright.sync_api import expect
 
 from glassloom.book.rendering import gather
 from glassloom.paths import DATA
-from instruments.runtime.catalogue import names
 from tests.browser.support.scripts import script
 
 PAGES = [document.address for document in gather(DATA / "chapters")]
@@ -30,17 +29,6 @@ def test_a_page_is_light_and_tidy_and_what_it_invites_needs_no_python(reader, ad
         reader.settle()
         expect(reader.page.locator("[data-status=offer], [data-status=problem]")).to_have_count(0, timeout=1)
     assert not reader.workers
-
-
-@pytest.mark.parametrize("name", names())
-def test_every_preset_of_an_instrument_is_tidy(regular, name):
-    regular.open(f"instruments/{name}/")
-    for preset in regular.figure.locator("[data-preset]").all():
-        preset.click()
-        regular.settle()
-        assert regular.figure.get_attribute("data-status") == "ready"
-        assert_tidy(regular.page)
-    assert not regular.workers
 
 
 def test_clicks_set_and_toggle(reader):

@@ -17,12 +17,11 @@ from playwright.sync_api import expect
 
 from glassloom.commands.serve.server import Handler
 from glassloom.models.reading_encoders import SAMPLES
-from instruments.runtime.catalogue import names
 from tests.browser.support.moves import follow, link_in, rows_of, saved, tool, words_of
+from tests.browser.support.sharing import change_views, passed_on, stranger
 
 PAGE = "instruments/attention-matrix/"
 AWKWARD = '=1+1\n<img src=x onerror=alert(1)> & "猫" #2\x01'
-CONTROLS = "(figure) => [...figure.querySelectorAll('[name]')].map((c) => [c.name, c.value, c.checked])"
 # Gives every recorded state these tables.
 TABLES = """{
     const parse = JSON.parse;
@@ -54,35 +53,6 @@ VOICES = """{
 }"""
 
 
-@contextmanager
-def stranger(reader, link, **options):
-    """Somebody else, with nothing stored, opens a link to the reader's server."""
-    other = object.__new__(type(reader))
-    with reader.context.browser.new_context(**options) as other.context:
-        other.page = other.context.new_page()
-        other.figure = other.page.locator("figure").first
-        other.workers = []
-        other.page.on("worker", lambda worker: other.workers.append(worker))
-        other.page.goto(link)
-        other.settle()
-        yield other
-
-
-def passed_on(reader):
-    """The link, and all that it should bring back."""
-    with tool(reader, "share") as dialog:
-        return link_in(dialog), saved(dialog, "svg"), reader.says(), reader.figure.evaluate(CONTROLS)
-
-
-def change_views(reader):
-    for name in json.loads(reader.figure.get_attribute("data-spec"))["views"]:
-        others = reader.figure.locator(
-            f"[data-select^='{name}='][aria-pressed=false], [data-step^='{name}=']"
-        )
-        if others.count():
-            others.first.dispatch_event("click")
-
-
 def assert_accessible(page):
     rules = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
     found = Axe().run(page, "dialog", rules)
@@ -90,62 +60,30 @@ def assert_accessible(page):
     assert page.locator("dialog").last.evaluate("(box) => box.scrollWidth <= box.clientWidth")
 
 
-def assert_tables_to_read_and_to_save(reader):
-    with tool(reader, "data") as dialog:
-        expect(dialog).not_to_contain_text("Fetching")
-        captions = dialog.locator("caption").all_text_contents()
-        assert captions
-        rows = rows_of(saved(dialog, "csv"))
-    assert rows[1] == ["Sentence", reader.figure.locator(".readout").text_content()]
-    assert [rows[i + 1][0].removeprefix("'") for i, row in enumerate(rows) if not row] == captions
-
-
-@pytest.mark.parametrize("name", names())
-def test_an_instrument_has_tables_and_its_link_gives_a_stranger_the_same_picture(regular, name):
-    follow(regular, f"{regular.root}instruments/{name}/")
-    assert_tables_to_read_and_to_save(regular)
-    start = regular.figure.locator(".drawing").inner_html()
-    regular.click("[data-preset] >> nth=-1")
-    change_views(regular)
-    assert regular.figure.locator(".drawing").inner_html() != start
-    link, svg, sentence, _ = sent = passed_on(regular)
-    with stranger(regular, link) as other:
-        assert passed_on(other) == sent
-        assert not other.workers
-
-    assert "".join(sentence.split()) in words_of(svg)
-    for legend in regular.figure.locator(".legend > span:not(.player) >> visible=true").all_inner_texts():
-        assert "".join(legend.split()) in words_of(svg)
-    markup = re.sub(r"base64,[\w+/=]+", "", svg.decode())
-    assert not re.search(r"foreignObject|var\(|color\(|okl(ab|ch)\(|class=|NaN|url\(\"(?!data:)", markup)
-    assert set(re.findall(r"url\(#(.+?)\)", markup)) <= set(re.findall(r' id="(.+?)"', markup))
-    assert "data:font/woff2" in markup
-
-
-def test_live_figures_travel_too_with_the_readers_text_only_in_the_fragment(regular):
+def test_live_figures_travel_too_with_the_readers_text_only_in_the_fragment(warm):
     states = {
         "next-token": {"text": "Seven owls sat", "temperature": 1.5, "seed": 7},
         "residual-cut": {"text": "Seven owls sat", "cut": "1,4"},
         "attention-matrix": {"text": AWKWARD, "layer": 2, "head": 1},
     }
-    with stranger(regular, regular.root) as other:
+    with stranger(warm, warm.root) as other:
         for name, settings in states.items():
-            follow(regular, f"{regular.root}instruments/{name}/#{urlencode({'model': 'pocket', **settings})}")
-            change_views(regular)
-            link, svg, *_ = sent = passed_on(regular)
-            assert link.split("#")[0] == f"{regular.root}instruments/{name}/"
+            follow(warm, f"{warm.root}instruments/{name}/#{urlencode({'model': 'pocket', **settings})}")
+            change_views(warm)
+            link, svg, *_ = sent = passed_on(warm)
+            assert link.split("#")[0] == f"{warm.root}instruments/{name}/"
             assert dict(parse_qsl(urlsplit(link).fragment))["text"] == settings["text"]
             follow(other, link)
             assert other.figure.get_attribute("data-source") == "live"
             assert passed_on(other) == sent
     assert '=1+1<imgsrc=xonerror=alert(1)>&"猫"#2' in words_of(svg)
     assert "ModelPocketSettingsLayer:2·Head:1" in words_of(svg)
-    assert not any("owls" in url.split("#")[0] for url in regular.requests)
+    assert not any("owls" in url.split("#")[0] for url in warm.requests)
 
 
-def test_a_link_too_long_for_a_code_says_so(regular):
-    follow(regular, f"{regular.root}instruments/tokens/#model=pocket&text={'+'.join(['─' * 16] * 24)}")
-    with tool(regular, "share") as dialog:
+def test_a_link_too_long_for_a_code_says_so(warm):
+    follow(warm, f"{warm.root}instruments/tokens/#model=pocket&text={'+'.join(['─' * 16] * 24)}")
+    with tool(warm, "share") as dialog:
         expect(dialog.locator(".qr")).to_contain_text("too long for a QR code")
         expect(dialog.locator(".qr :is(svg, button) >> visible=true")).to_have_count(0)
         assert len(link_in(dialog)) > 2953
