@@ -62,17 +62,22 @@ function slide(figure, slider, choose) {
   if (value !== figure.state[name]) figure.change({ [name]: value });
 }
 
+/** Where a finger came down, until it is plain that it is not scrolling. @type {PointerEvent | undefined} */
+let landing;
+
 /** @param {Figure} figure @param {PointerEvent} event */
 function drag(figure, event) {
   const slider = hit(event, "[data-drag]");
   if (!slider) return;
-  if (event.type === "pointerdown") slider.setPointerCapture(event.pointerId);
-  // A finger that comes down may be about to scroll, so it counts once it moves sideways or lifts.
-  if (
-    !slider.hasPointerCapture(event.pointerId) ||
-    (event.type === "pointerdown" && event.pointerType === "touch")
-  )
-    return;
+  if (event.type === "pointerdown") {
+    slider.setPointerCapture(event.pointerId);
+    landing = event.pointerType === "touch" ? event : undefined;
+  }
+  if (!slider.hasPointerCapture(event.pointerId)) return;
+  // A finger counts once it moves sideways or lifts. The browser takes it away if it scrolls.
+  const sideways = landing && Math.abs(event.x - landing.x) > Math.max(4, Math.abs(event.y - landing.y));
+  if (landing && !sideways && event.type !== "pointerup") return;
+  landing = undefined;
   const box = slider.getBoundingClientRect();
   slide(figure, slider, (_, stops) => Math.floor(((event.clientX - box.x) / box.width) * stops));
 }

@@ -57,7 +57,7 @@ def test_blocks_that_are_not_here_yet_are_still_offered_first(reader):
 def test_with_no_connection_pocket_is_offered_and_gpt2_is_not(local):
     local.open("offline/")
     local.page.click("[data-do=save]")
-    expect(local.page.get_by_text("The book is saved")).to_be_visible(timeout=180_000)
+    expect(local.page.locator(".saving [role=status]")).to_contain_text("saved, with Pocket", timeout=180_000)
     local.stop_server()
     local.open("instruments/attention-matrix/")
     local.type(TEXT)
