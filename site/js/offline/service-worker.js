@@ -78,7 +78,7 @@ async function fromSavedBook(event, path) {
   if (!Object.hasOwn(before.edition.book, path)) return undefined;
   check ??= startCheck(before.edition, event.request.mode === "navigate");
   const { answered, ready, done } = check;
-  event.waitUntil(done.then(() => path !== "offline/" && tellOfUnsaved(event)));
+  event.waitUntil(path === "offline/" ? done : done.then(() => tellOfUnsaved(event)));
   // While `serve` is running, its own pages refresh as the author writes.
   if ((await savedBook.isAuthors()) && (await answered)) return undefined;
   await ready;
