@@ -32,14 +32,15 @@ class Attention:
     layer: int
     head: int
     weights: Array  # [query, key]
-    thumbnails: Array = field(repr=False)  # [layer, head, row, column]
+    every_head: list[Array] = field(repr=False)  # [layer][head, query, key]
 
 
 def attention_matrix(model: LanguageModel, text: Text = BOAT, layer: Layer = 4, head: Head = 3) -> Attention:
+    """Run the model on the text, and keep the share of attention that each token gives to each other."""
     tokens = model.tokenize(text)
     run = model.run(tokens)
-    thumbnails = np.stack([shrink(run.attention(each)) for each in range(model.design.layers)])
-    return Attention(tokens, layer, head, run.attention(layer)[head], thumbnails)
+    every_head = [run.attention(each) for each in range(model.design.layers)]  # [layer][head, query, key]
+    return Attention(tokens, layer, head, every_head[layer][head], every_head)
 
 
 def describe(result: Attention, query: int) -> Markup:
@@ -54,16 +55,17 @@ def describe(result: Attention, query: int) -> Markup:
     )
 
 
-def tables(result: Attention) -> list[Table]:
+def tables(result: Attention, thumbnails: Array) -> list[Table]:
     return [
         weight_table(f"Attention in layer {result.layer}, head {result.head}", result.tokens, result.weights),
-        thumbnail_table(head_names(*result.thumbnails.shape[:2]), result.tokens, result.thumbnails),
+        thumbnail_table(head_names(*thumbnails.shape[:2]), result.tokens, thumbnails),
     ]
 
 
 def draw(result: Attention, row: int = -1) -> Figure:
     rows = View("row", len(result.tokens), row)
-    layers, heads = result.thumbnails.shape[:2]
+    thumbnails = np.stack([shrink(weights) for weights in result.every_head])  # [layer, head, row, column]
+    layers, heads = thumbnails.shape[:2]
     panels = [
         looking(result.tokens, result.weights, rows),
         panel(
@@ -74,10 +76,13 @@ def draw(result: Attention, row: int = -1) -> Figure:
         ),
         panel(
             f"Tap any of the {layers * heads} heads",
-            head_picker(result.thumbnails, result.layer, result.head),
+            head_picker(thumbnails, result.layer, result.head),
             note("Each small square is one head reading the same text."),
         ),
     ]
     return Figure(
-        rows.says([describe(result, query) for query in range(rows.count)]), panels, [rows], tables(result)
+        rows.says([describe(result, query) for query in range(rows.count)]),
+        panels,
+        [rows],
+        tables(result, thumbnails),
     )

@@ -23,8 +23,6 @@ PASSAGE = (
     "lit the lamp and looked out to sea."
 )
 LONGEST = 64  # tokens; each is scored against the whole vocabulary, three times over
-WORST = np.log(1e9)  # the surprise at the top of the chart
-HUES = ("neutral", "changed", "")
 
 
 @dataclass(frozen=True)
@@ -61,12 +59,17 @@ def attention_sink(
     text: Text = PASSAGE,
     window: Annotated[int, Slider("Tokens in sight", 4, 24, 4)] = 8,
 ) -> Sink:
+    """Read the text three times: seeing all of it, only a window, and a window with the start token."""
     every = model.tokenize(text)
     tokens = every[:LONGEST]
     whole = trial(model, tokens, Edits())
     trimmed = trial(model, tokens, Edits(window=window))
     kept = trial(model, tokens, Edits(window=window - 1, keep_first=True))
     return Sink(tokens, len(every) - len(tokens), window, whole, trimmed, kept)
+
+
+WORST = np.log(1e9)  # the surprise at the top of the chart
+HUES = ("neutral", "changed", "")
 
 
 def names(result: Sink) -> list[str]:
@@ -81,8 +84,9 @@ def cards(result: Sink, sights: View, width: float) -> Markup:
     for index, (name, each) in enumerate(zip(names(result), result.trials, strict=True)):
         x, seen = 2 + index * pitch, each.attention > 0
         left, top, share = x + (7 if narrow else 26), 30, percent(each.on_start)
+        card, beside = (x, 2, pitch - 8, height), left + side + 12
         drawn += [
-            rect(x, 2, pitch - 8, height, "rule"),
+            rect(*card, "rule"),
             pixels(left, top, side, side, np.where(seen, np.clip(2 * each.attention, 0.12, 1), 0)),
         ]
         if narrow:
@@ -91,12 +95,12 @@ def cards(result: Sink, sights: View, width: float) -> Markup:
             drawn += [
                 text(left, 19, "is looked at →", "key", 11),
                 text(left - 11, top + side, "← looks", "query", 11, turn=-90),
-                text(left + side + 12, 42, name, "ink bold", 13.5),
-                text(left + side + 12, 100, share, "share", 24),
-                text(left + side + 12, 124, "of all attention"),
-                text(left + side + 12, 140, "goes to start"),
+                text(beside, 42, name, "ink bold", 13.5),
+                text(beside, 100, share, "share", 24),
+                text(beside, 124, "of all attention"),
+                text(beside, 140, "goes to start"),
             ]
-        drawn.append(rect(x, 2, pitch - 8, height, "ring", sights.picks(index, name)))
+        drawn.append(rect(*card, "ring", sights.picks(index, name)))
     return svg(width, height + 4, "Three ways to see the text", drawn)
 
 
@@ -114,10 +118,11 @@ def passage(result: Sink, sights: View) -> Markup:
 
 def perplexities(result: Sink, sights: View) -> Markup:
     longest, drawn = max(each.perplexity for each in result.trials), []
+    left, height = 96, 18
     for index, (name, each, hue) in enumerate(zip(names(result), result.trials, HUES, strict=True)):
         y, length = 30 if index else 4, max(170 * each.perplexity / longest, 1.5)
-        words = text(102 + length, y + 9, f"{each.perplexity:,.0f}", "share", 13)
-        bar = text(88, y + 9, name, "end"), rect(96, y, length, 18, "bar"), words
+        words = text(left + 6 + length, y + height / 2, f"{each.perplexity:,.0f}", "share", 13)
+        bar = text(left - 8, y + height / 2, name, "end"), rect(left, y, length, height, "bar"), words
         drawn.append(group(bar, sights.only(index) if index else None, class_=hue))
     return svg(HALF, 52, "The perplexity of the text", drawn)
 

@@ -24,7 +24,6 @@ PRESETS = {
     "One step back": {"head": 11},
     "On Pocket": {"model": "pocket", "layer": 2, "head": 2},
 }
-ROWS, HEIGHT = 9, 262  # the most keys that are drawn, and the height of a picture
 
 
 @dataclass(frozen=True)
@@ -47,6 +46,7 @@ def attention_steps(
     head: Head = 3,
     place: Annotated[int, Whole("Token that looks", 0, last_place)] = 7,
 ) -> Steps:
+    """One token's attention in one head, a step at a time: score, share, blend."""
     tokens = model.tokenize(text)
     made = model.run(tokens, until=layer).layers[layer]
     query = made.queries[place, head].astype(float)  # [size]
@@ -60,8 +60,17 @@ def attention_steps(
     return Steps(tokens, place, query, keys, dots, scores, weights, values, blend)
 
 
+ROWS, HEIGHT = 9, 262  # the most keys that are drawn, and the height of a picture
+RIGHT, HEADINGS = HALF - 4, 8  # where pictures end, and the height of the words above a list
+PITCH, DOT = 40, 4.5  # the most room for one key, and the radius of its dot
+
+
 def number(value: float) -> str:
     return signed(value, 2 if abs(value) < 100 else 0)
+
+
+def row_name(y: float, token: Token) -> Markup:
+    return token_text(68, y, token, 64, "end", 13)
 
 
 def chooser(result: Steps, width: float) -> Markup:
@@ -83,10 +92,12 @@ def chooser(result: Steps, width: float) -> Markup:
 def working(result: Steps, shown: list[int], rows: View) -> Markup:
     """One dot product, written out."""
     products, size = result.query * result.keys, len(result.query)  # [key, size]
+    room, left, tall = 66, 72, 52
+    width, words, added, divided = RIGHT - left, 290, 218, 244
     drawn: list[Child] = [
         text(0, 19, "query of", "query"),
-        token_text(0, 35, result.tokens[result.place], 66, "query", 13),
-        strip(72, 2, 304, 52, result.query, "query"),
+        token_text(0, 35, result.tokens[result.place], room, "query", 13),
+        strip(left, 2, width, tall, result.query, "query"),
         text(0, 75, "× key of", "key"),
         text(0, 142, "= products"),
     ]
@@ -94,35 +105,36 @@ def working(result: Steps, shown: list[int], rows: View) -> Markup:
         pairs = zip(result.query[:2], result.keys[place], strict=False)
         start = " + ".join(f"{number(a)} × {number(b)}" for a, b in pairs)
         parts = [
-            token_text(0, 91, result.tokens[place], 66, "key", 13),
-            strip(72, 58, 304, 52, result.keys[place], "key", np.abs(result.keys).max()),
-            strip(72, 108, 304, 68, products[place], "neutral"),
+            token_text(0, 91, result.tokens[place], room, "key", 13),
+            strip(left, 58, width, tall, result.keys[place], "key", np.abs(result.keys).max()),
+            strip(left, 108, width, 68, products[place], "neutral"),
             text(0, 194, f"{start} + {size - 2} more", "ink", 13),
-            text(290, 218, "all added up: the dot product", "end"),
-            text(376, 218, number(result.dots[place]), "end ink bold", 15),
-            text(290, 244, f"divided by {math.sqrt(size):.3g}: the score", "end"),
-            text(376, 244, number(result.scores[place]), "end share", 15),
+            text(words, added, "all added up: the dot product", "end"),
+            text(RIGHT, added, number(result.dots[place]), "end ink bold", 15),
+            text(words, divided, f"divided by {math.sqrt(size):.3g}: the score", "end"),
+            text(RIGHT, divided, number(result.scores[place]), "end share", 15),
         ]
         drawn.append(group(parts, rows.only(row)))
     return svg(HALF, HEIGHT, "A query times a key, number by number", drawn)
 
 
 def scored(result: Steps, shown: list[int], rows: View) -> Markup:
-    pitch, scores = min(40, (HEIGHT - 22) / len(shown)), result.scores[shown]
+    pitch, scores = min(PITCH, (HEIGHT - 22) / len(shown)), result.scores[shown]
     x = Scale(min(scores.min(), scores.max() - 1), scores.max(), 250, 318)
+    left, width, tall = 76, 156, 24
     drawn: list[Child] = [
-        text(154, 8, "its key", "key middle"),
-        text(284, 8, "low → high", "middle"),
-        text(374, 8, "score", "end"),
+        text(left + width / 2, HEADINGS, "its key", "key middle"),
+        text((x.start + x.end) / 2, HEADINGS, "low → high", "middle"),
+        text(RIGHT - 2, HEADINGS, "score", "end"),
     ]
     for row, place in enumerate(shown):
         token, y = result.tokens[place], 20 + (row + 0.5) * pitch
         drawn += [
-            token_text(68, y, token, 64, "end", 13),
-            strip(76, y - 12, 156, 24, result.keys[place], "key", np.abs(result.keys).max()),
+            row_name(y, token),
+            strip(left, y - tall / 2, width, tall, result.keys[place], "key", np.abs(result.keys).max()),
             rect(x.start - 6, y - 2, x.end - x.start + 12, 4, "track"),
-            dot(x(scores[row]), y, 4.5),
-            text(374, y, number(scores[row]), "end share"),
+            dot(x(scores[row]), y, DOT),
+            text(RIGHT - 2, y, number(scores[row]), "end share"),
             rect(1, y - pitch / 2, HALF - 2, pitch, "ring", rows.picks(row, f"The key of {label(token)}")),
         ]
     below = 26 + pitch * len(shown)
@@ -140,7 +152,7 @@ def shared(result: Steps, shown: list[int], rows: View) -> Markup:
     low = best - max(1, 1.06 * (best - result.scores[shown].min()))
     x, y = Scale(low, best, 48, 352), Scale(0, 1, HEIGHT - 40, 28)
     curve = best - (best - low) * np.linspace(0, 1, 40) ** 3  # closer together where it is steep
-    step = math.ceil((best - low) / 5)
+    step, ring = math.ceil((best - low) / 5), 16
     ticks: dict[float, str] = {at: signed(at) for at in range(math.ceil(low), math.floor(best) + 1, step)}
     drawn: list[Child] = [
         axes(x, y, "score →", "share ↑", ticks, {share: percent(share) for share in (0, 0.5, 1)}),
@@ -156,31 +168,43 @@ def shared(result: Steps, shown: list[int], rows: View) -> Markup:
         ]
         drawn += [
             group(marks, rows.only(row)),
-            dot(across, up, 4.5),
-            rect(across - 8, up - 8, 16, 16, "ring", rows.picks(row, f"The share of {label(token)}")),
+            dot(across, up, DOT),
+            rect(
+                across - ring / 2,
+                up - ring / 2,
+                ring,
+                ring,
+                "ring",
+                rows.picks(row, f"The share of {label(token)}"),
+            ),
         ]
     return svg(HALF, HEIGHT, "Shares against scores", drawn)
 
 
 def blended(result: Steps, shown: list[int], rows: View) -> Markup:
-    pitch = min(40, (HEIGHT - 62) / len(shown))
+    pitch = min(PITCH, (HEIGHT - 62) / len(shown))
     top = max(np.abs(result.values[shown]).max(), np.abs(result.blend).max())
-    drawn: list[Child] = [text(112, 8, "share", "end"), text(252, 8, "its value", "middle")]
+    first, shares, left, tall = 18, 112, 130, 30
+    width = RIGHT - 2 - left
+    drawn: list[Child] = [
+        text(shares, HEADINGS, "share", "end"),
+        text(left + width / 2, HEADINGS, "its value", "middle"),
+    ]
     for row, place in enumerate(shown):
-        token, value, y = result.tokens[place], result.values[place], 18 + (row + 0.5) * pitch
+        token, value, y = result.tokens[place], result.values[place], first + (row + 0.5) * pitch
         drawn += [
-            token_text(68, y, token, 64, "end", 13),
-            text(112, y, percent(result.weights[place]), "end share"),
+            row_name(y, token),
+            text(shares, y, percent(result.weights[place]), "end share"),
             text(121, y, "×", "middle"),
-            strip(130, y - 15, 244, 30, value, "neutral pale", top),
-            strip(130, y - 15, 244, 30, result.weights[place] * value, "", top),
+            strip(left, y - tall / 2, width, tall, value, "neutral pale", top),
+            strip(left, y - tall / 2, width, tall, result.weights[place] * value, "", top),
             rect(1, y - pitch / 2, HALF - 2, pitch, "ring", rows.picks(row, f"The value of {label(token)}")),
         ]
-    y = 18 + pitch * len(shown) + 25
+    y = first + pitch * len(shown) + 25
     total = [
-        path("M", 4, y - 19, "H", 376, kind="line neutral", thickness=1),
+        path("M", 4, y - 19, "H", RIGHT, kind="line neutral", thickness=1),
         text(120, y, "added up: the mix", "end ink bold"),
-        strip(130, y - 15, 244, 30, result.blend, "", top),
+        strip(left, y - tall / 2, width, tall, result.blend, "", top),
     ]
     return svg(HALF, HEIGHT, "Each value times its share, and their sum", drawn, total)
 

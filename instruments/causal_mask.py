@@ -42,6 +42,7 @@ def causal_mask(
     head: Head = 7,
     mask: Mask = True,
 ) -> Masking:
+    """One head's scores and shares, and how much of each token's attention goes to the future."""
     tokens = model.tokenize(text)
     run = model.run(tokens, Edits(mask=mask), until=layer)
     scores, weights = run.scores(layer)[head], run.attention(layer)[head]  # [query, key]

@@ -81,6 +81,7 @@ def cost_calculator(
     window: Window = "none",
     places: Places = "1024",
 ) -> Cost:
+    """Count what a transformer of this size must store, and the sums that it does to read one text."""
     reach = context if window == "none" else min(int(window), context)
     rows = 0 if places == "none" else int(places)
     parts, cells = count_parameters(layers, width, rows), count_cells(context, reach)
@@ -97,6 +98,10 @@ def cost_calculator(
     )
 
 
+HEIGHT = 382  # of both pictures
+DIAL, SECOND_DIAL = 180, 200  # the width of a dial, and where the second starts
+
+
 def short(number: int, units: tuple[str, ...] = ("", "thousand", "million", "billion", "trillion")) -> str:
     """Three figures and a word, such as "124 million"."""
     rounded = float(f"{number:.3g}")
@@ -111,22 +116,25 @@ def in_bytes(number: int) -> str:
 
 def dial(x: float, result: Cost, name: str, noun: str) -> list[Markup]:
     """A size between two buttons, which halve it and double it."""
-    value = getattr(result, name)
-    drawn = [rect(x, 2, 180, 36, "track"), text(x + 90, 13, f"{value:,}", "middle ink bold", 14)]
-    drawn.append(text(x + 90, 29, noun.removesuffix("s") if value == 1 else noun, "middle", 11))
-    for left, sign, verb, new in [(x, "÷ 2", "Halve", value // 2), (x + 136, "× 2", "Double", value * 2)]:
+    value, middle = getattr(result, name), x + DIAL / 2
+    top, height, button = 2, 36, 44
+    drawn = [rect(x, top, DIAL, height, "track"), text(middle, 13, f"{value:,}", "middle ink bold", 14)]
+    drawn.append(text(middle, 29, noun.removesuffix("s") if value == 1 else noun, "middle", 11))
+    buttons = [(x, "÷ 2", "Halve", value // 2), (x + DIAL - button, "× 2", "Double", value * 2)]
+    for left, sign, verb, new in buttons:
         action = sets(f"{verb} the {noun}", **{name: new}) if 1 <= new <= MOST[name] else shade(-0.01)
-        drawn.append(
-            group(rect(left, 2, 44, 36), text(left + 22, 20, sign, "middle", 13), action, class_="cell part")
-        )
+        words = text(left + button / 2, top + height / 2, sign, "middle", 13)
+        drawn.append(group(rect(left, top, button, height), words, action, class_="cell part"))
     return drawn
 
 
 def tower(result: Cost) -> Markup:
     """Area stands for parameters. The larger of this model and GPT-2 fills the frame."""
-    gpt2, right, floor, parts = sum(count_parameters(12, 768, 1024)), 236, 378, result.parts
+    gpt2, parts = sum(count_parameters(12, 768, 1024)), result.parts
+    right, floor, tallest, columns = 236, 378, 322, 12
+    legend, swatch, words = 250, 14, 270
     own, other = (math.sqrt(count / max(result.parameters, gpt2)) for count in (result.parameters, gpt2))
-    wide, tall = right * own, 322 * own
+    wide, tall = right * own, tallest * own
     base = tall * parts.tables / result.parameters
     left, top, blocks = right - wide, floor - tall, tall - base
     split, pitch = wide * parts.attention / (parts.attention + parts.feed_forward), blocks / result.layers
@@ -135,41 +143,41 @@ def tower(result: Cost) -> Markup:
         ("feed-forward", rect(left + split, top, wide - split, blocks), 0.45, "neutral"),
         ("lookup tables", rect(left, floor - base, wide, base), 0.1, "neutral"),
     ]
-    drawn: list[Child] = [dial(0, result, "layers", "blocks"), dial(200, result, "width", "width")]
+    drawn: list[Child] = [dial(0, result, "layers", "blocks"), dial(SECOND_DIAL, result, "width", "width")]
     for index, (name, area, depth, hue) in enumerate(areas):
         y = 66 + index * 80
         drawn += [
-            group(area, rect(250, y - 7, 14, 14), shade(depth), class_=f"cell {hue}"),
-            text(270, y, name),
-            text(270, y + 19, short(parts[index]), "ink bold", 13),
-            text(270, y + 37, percent(parts[index] / result.parameters)),
+            group(area, rect(legend, y - swatch / 2, swatch, swatch), shade(depth), class_=f"cell {hue}"),
+            text(words, y, name),
+            text(words, y + 19, short(parts[index]), "ink bold", 13),
+            text(words, y + 37, percent(parts[index] / result.parameters)),
         ]
     across = [("M", left, top + layer * pitch, "h", wide) for layer in range(1, result.layers + 1)]
-    down = [("M", left + column * wide / 12, top, "v", blocks) for column in range(1, 12)]
-    frame = ("M", right, floor, "v", -322 * other, "h", -right * other, "v", 322 * other, "Z")
+    down = [("M", left + column * wide / columns, top, "v", blocks) for column in range(1, columns)]
+    frame = ("M", right, floor, "v", -tallest * other, "h", -right * other, "v", tallest * other, "Z")
     drawn += [
         path(*chain(*across, *down), kind="rule", thickness=min(1.5, pitch / 5)),
         path(*frame, kind="line neutral dashed" if other > 0.1 else "line neutral", thickness=1.8),
-        text(250, 350, "in all"),
-        text(250, 369, f"{result.parameters:,}", "ink bold"),
+        text(legend, 350, "in all"),
+        text(legend, 369, f"{result.parameters:,}", "ink bold"),
     ]
-    return svg(HALF, 382, "The model’s parameters, drawn by area", drawn)
+    return svg(HALF, HEIGHT, "The model’s parameters, drawn by area", drawn)
 
 
 def split_bar(y: float, title: str, *sides: tuple[str, int]) -> list[Markup]:
     (first, a), (second, b) = sides
-    middle = HALF * a / (a + b)
+    middle, top, height, under = HALF * a / (a + b), y + 12, 18, y + 42
     return [
         text(0, y, title, "ink bold", 13),
-        group(rect(0, y + 12, middle, 18), shade(0.45), class_="cell neutral"),
-        rect(middle, y + 12, HALF - middle, 18, "bar"),
-        text(0, y + 42, first),
-        text(HALF, y + 42, second, "end share"),
+        group(rect(0, top, middle, height), shade(0.45), class_="cell neutral"),
+        rect(middle, top, HALF - middle, height, "bar"),
+        text(0, under, first),
+        text(HALF, under, second, "end share"),
     ]
 
 
 def reading(result: Cost) -> Markup:
-    side, top, work = 156, 68, result.token_work + result.pair_work
+    left, top, side, words, work = 20, 68, 156, 190, result.token_work + result.pair_work
     band = max(side * result.reach / result.context, 1)
     facts = [
         (short(result.cells), f"cell{'s' * (result.cells > 1)} scored by one head"),
@@ -178,16 +186,16 @@ def reading(result: Cost) -> Markup:
     ]
     drawn: list[Child] = [
         dial(0, result, "context", "tokens"),
-        dial(200, result, "heads", "heads"),
-        text(20, top - 11, "token looked at →", size=11),
+        dial(SECOND_DIAL, result, "heads", "heads"),
+        text(left, top - 11, "token looked at →", size=11),
         text(7, top + side / 2, "← token that looks", "middle", 11, turn=-90),
-        rect(20, top, side, side, "hatch"),
-        path("M", 20, top, "v", side, "h", side, "Z", kind="track"),
-        path("M", 20, top, "l", side, side, "h", -band, "L", 20, top + band, "Z", kind="bar"),
+        rect(left, top, side, side, "hatch"),
+        path("M", left, top, "v", side, "h", side, "Z", kind="track"),
+        path("M", left, top, "l", side, side, "h", -band, "L", left, top + band, "Z", kind="bar"),
     ]
     for index, (number, meaning) in enumerate(facts):
         y = top + 10 + index * 58
-        drawn += [text(190, y, number, "ink bold", 15), text(190, y + 19, meaning)]
+        drawn += [text(words, y, number, "ink bold", 15), text(words, y + 19, meaning)]
     drawn += split_bar(
         252,
         f"Memory: {in_bytes(result.model_bytes + result.cache_bytes)}",
@@ -200,7 +208,7 @@ def reading(result: Cost) -> Markup:
         (f"in the grids {percent(result.token_work / work)}", result.token_work),
         (f"in the squares {percent(result.pair_work / work)}", result.pair_work),
     )
-    return svg(HALF, 382, "The attention square, and the memory and arithmetic that one text takes", drawn)
+    return svg(HALF, HEIGHT, "The attention square, and the memory and arithmetic that one text takes", drawn)
 
 
 def cautions(result: Cost) -> list[Markup]:

@@ -84,6 +84,7 @@ def feed_forward(
     experiment: Annotated[str, Choice("Experiment", ("watch", "silence", "silence upwards"))] = "watch",
     sweep: Sweep = False,
 ) -> FeedForward:
+    """Look inside one feed-forward layer, or silence it and see what becomes of the forecast."""
     tokens, layers = model.tokenize(text), model.design.layers
     silenced = {"watch": (), "silence": (layer,), "silence upwards": tuple(range(layer, layers))}[experiment]
     result = compare(model, tokens, Edits(silenced=silenced))
@@ -96,13 +97,22 @@ def feed_forward(
     )
 
 
+HEIGHT = 492  # of the funnel, and of the list beside it
+LINE = 32  # from one line of the text to the next
+
+
 def funnel(inside: Inside, chosen: View) -> Markup:
     """The four vectors, with one small square for each number."""
     width, middle = len(inside.steps[0]), HALF / 2
     rows = 16 if width > 256 else 8
+    narrow, wide, tall, slope = 168, 336, 56, 36  # a vector's box, the widened one's, and the way between
+    flare = (wide - narrow) / 2
+    tops = (20, 112, 268, 416)
+    widens = "M", middle - narrow / 2, tops[1] - slope, "h", narrow, "l", flare, slope, "h", -wide, "Z"
+    narrows = "M", middle - wide / 2, tops[3] - slope, "h", wide, "l", -flare, slope, "h", -narrow, "Z"
     drawn: list[Child] = [
-        path("M", middle - 84, 76, "h", 168, "l", 84, 36, "h", -336, "Z", kind="bar neutral pale"),
-        path("M", middle - 168, 380, "h", 336, "l", -84, 36, "h", -168, "Z", kind="bar neutral pale"),
+        path(*widens, kind="bar neutral pale"),
+        path(*narrows, kind="bar neutral pale"),
         text(middle, 8, f"the last token’s vector: {width} numbers", "middle"),
         text(middle, 94, f"1 · widen to {inside.count:,}", "middle ink bold", 13),
         text(middle + 8, 246, "2 · bend: squash the minuses", "middle ink bold", 13),
@@ -111,26 +121,25 @@ def funnel(inside: Inside, chosen: View) -> Markup:
     ]
     read, widened, _, added = (np.quantile(np.abs(step), 0.99) for step in inside.steps)
     scales = (read, widened, widened, added)  # one scale before and after the bend, to show what it does
-    for vector, darkest, top, zoom in zip(
-        inside.steps, scales, (20, 112, 268, 416), (1, 2, 2, 1), strict=True
-    ):
-        box = (middle - 84 * zoom, top, 168 * zoom, 56 * zoom)
+    for vector, darkest, top, zoom in zip(inside.steps, scales, tops, (1, 2, 2, 1), strict=True):
+        box = (middle - narrow / 2 * zoom, top, narrow * zoom, tall * zoom)
         drawn += [rect(*box, "track"), pixels(*box, np.abs(vector).reshape(rows * zoom, -1) / darkest)]
     inputs, x, y = np.linspace(-3, 3, 19), Scale(-3, 3, 26, 86), Scale(-0.2, 3, 260, 232)
     drawn += [
-        path("M", 26, y(0), "H", 86, "M", 56, 230, "V", 263, kind="rule"),
+        path("M", x.start, y(0), "H", x.end, "M", x(0), 230, "V", 263, kind="rule"),
         line(x, y, inputs, gelu(inputs)),
     ]
     across = inside.count // (2 * rows)
     for index, neuron in enumerate(inside.neurons):
         row, column = divmod(neuron.number, across)
-        at = (middle - 168 + (column + 0.5) * 336 / across, 268 + (row + 0.5) * 56 / rows)
+        at = (middle - wide / 2 + (column + 0.5) * wide / across, tops[2] + (row + 0.5) * tall / rows)
         drawn.append(group(dot(*at, 8, "line gold"), chosen.only(index)))
-    return svg(HALF, 492, "Widen, bend, narrow", drawn)
+    return svg(HALF, HEIGHT, "Widen, bend, narrow", drawn)
 
 
 def roll_call(inside: Inside, favourite: Token, chosen: View) -> Markup:
     loudest = max(1.0, *(neuron.firing[-1] for neuron in inside.neurons))
+    inset, bars, pitch = 8, 96, 122
     drawn: list[Child] = [
         text(0, 8, f"These help “{label(favourite, longest=12)}” the most", "ink bold", 13),
         text(0, 258, "The loudest of the rest", "ink bold", 13),
@@ -139,24 +148,27 @@ def roll_call(inside: Inside, favourite: Token, chosen: View) -> Markup:
         y, firing = 22 + 55 * index + 30 * (index >= LISTED), neuron.firing[-1]
         length = max(1.5, 220 * firing / loudest)
         drawn += [
-            text(8, y + 13, f"neuron {neuron.number}"),
-            rect(96, y + 8, length, 10, "bar"),
-            text(102 + length, y + 13, signed(firing, 1), "share"),
-            [rect(8 + 122 * n, y + 25, 118, 22, "track") for n in range(3)],
-            [token_text(14 + 122 * n, y + 36, token, 108, "spaced") for n, token in enumerate(neuron.pushes)],
+            text(inset, y + 13, f"neuron {neuron.number}"),
+            rect(bars, y + 8, length, 10, "bar"),
+            text(bars + 6 + length, y + 13, signed(firing, 1), "share"),
+            [rect(inset + pitch * n, y + 25, pitch - 4, 22, "track") for n in range(3)],
+            [
+                token_text(inset + 6 + pitch * n, y + 36, token, pitch - 14, "spaced")
+                for n, token in enumerate(neuron.pushes)
+            ],
             rect(2, y, HALF - 4, 53, "ring", chosen.picks(index, f"Neuron {neuron.number}")),
         ]
-    return svg(HALF, 492, "Some neurons, and the tokens that each pushes for", drawn)
+    return svg(HALF, HEIGHT, "Some neurons, and the tokens that each pushes for", drawn)
 
 
 def along_text(tokens: list[Token], inside: Inside, chosen: View, width: float) -> Markup:
     firing = np.array([neuron.firing for neuron in inside.neurons]).clip(0)  # [neuron, token]
     shares = firing / firing.max(axis=1, keepdims=True).clip(1)
-    spots = lay_out(tokens, width, 14, top=3, line=32)
+    spots = lay_out(tokens, width, 14, top=3, line=LINE)
     chips = [
         token_chip(n, token, spots[n], chosen.shades(shares[:, n].tolist())) for n, token in enumerate(tokens)
     ]
-    return svg(width, spots[-1].y + 32, "How hard the chosen neuron fires on each token", chips)
+    return svg(width, spots[-1].y + LINE, "How hard the chosen neuron fires on each token", chips)
 
 
 def neuron_tables(tokens: list[Token], inside: Inside) -> list[Table]:

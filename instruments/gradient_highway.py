@@ -23,9 +23,6 @@ PRESETS = {
     "Strong blocks, with LayerNorm": {"strength": 1.5, "norm": True},
 }
 WIDTH, INNER = 64, 256
-FAINTEST, LOUDEST = 1e-9, 1e9  # the ends of the pictures' scales
-TICKS = {1e-9: "÷ billion", 1e-6: "÷ million", 1e-3: "÷ 1,000", 1: "same", 1e3: "× 1,000"}
-TICKS |= {1e6: "× million", 1e9: "× billion"}
 
 Blocks = list[tuple[Array, Array]]  # each block's two tables: [inner, width] and [width, inner]
 
@@ -74,11 +71,18 @@ def gradient_highway(
     norm: Annotated[bool, Switch("LayerNorm")] = False,
     seed: Seed = 0,
 ) -> Highway:
+    """Send one gradient down the same random blocks twice: without a stream, and with one."""
     dice = np.random.default_rng(seed)
     x, top = dice.normal(size=(2, WIDTH))
     blocks, top = random_blocks(depth, strength, dice), top / np.linalg.norm(top)
     plain, residual = (gradients(blocks, x, top, stream, norm) for stream in (False, True))
     return Highway(*(np.linalg.norm(each, axis=1).tolist() for each in (plain, residual)))
+
+
+FAINTEST, LOUDEST = 1e-9, 1e9  # the ends of the pictures' scales
+TICKS = {1e-9: "÷ billion", 1e-6: "÷ million", 1e-3: "÷ 1,000", 1: "same", 1e3: "× 1,000"}
+TICKS |= {1e6: "× million", 1e9: "× billion"}
+HEIGHT = 380  # of both pictures
 
 
 def in_words(size: float) -> str:
@@ -122,7 +126,7 @@ def towers(result: Highway, passed: View) -> Markup:
     for step in range(passed.count):
         choice, tall = passed.picks(step, f"After {counted(step, 'block')}"), min(pitch, 14)
         drawn.append(rect(30, y(step) - tall / 2, HALF - 34, tall, "ring", choice))
-    return svg(HALF, 380, "Two towers, and the size of the message in each", drawn)
+    return svg(HALF, HEIGHT, "Two towers, and the size of the message in each", drawn)
 
 
 def chart(result: Highway, passed: View) -> Markup:
@@ -134,7 +138,7 @@ def chart(result: Highway, passed: View) -> Markup:
         seen = [step for step in steps if FAINTEST <= sizes[step] <= LOUDEST]
         drawn.append(line(x, y, seen, [sizes[step] for step in seen], f"{hue} dashed" if hue else ""))
         drawn += [dot_at(x(step), y(sizes[step]), hue, passed, step) for step in seen]
-    return svg(HALF, 380, "The size of the gradient by depth", drawn)
+    return svg(HALF, HEIGHT, "The size of the gradient by depth", drawn)
 
 
 def dot_at(x: float, y: float, hue: str, passed: View, step: int) -> Markup:

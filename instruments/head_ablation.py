@@ -41,6 +41,7 @@ def head_ablation(
     off: Heads = (),
     sweep: Sweep = False,
 ) -> Ablation:
+    """Forecast the next token with some heads off. A sweep also tries each head on its own."""
     tokens = model.tokenize(text)
     result = compare(model, tokens, Edits(off=off))
     shape, alone = (model.design.layers, model.design.heads), None
@@ -67,13 +68,13 @@ def head_table(result: Ablation) -> Table:
 
 def draw(result: Ablation) -> Figure:
     change = np.zeros(result.shape) if result.alone is None else result.alone - result.favourite.before
-    strongest = max(np.abs(change).max(), 0.1)
+    strongest, gap = max(np.abs(change).max(), 0.1), 3
 
     def switch(layer: int, head: int, x: float, y: float, pitch: float) -> Markup:
         off, points = (layer, head) in result.off, 100 * change[layer, head]
         words = "off" if off else "" if abs(points) < 4.5 else f"{'+' if points > 0 else ''}{signed(points)}"
         return group(
-            rect(x + 1.5, y + 1.5, pitch - 3, pitch - 3),
+            rect(x + gap / 2, y + gap / 2, pitch - gap, pitch - gap),
             text(x + pitch / 2, y + pitch / 2, words, "middle", min(14, pitch * 0.37)),
             toggles(f"Switch off layer {layer}, head {head}", off, off=f"{layer}.{head}"),
             shade(abs(change[layer, head]) / strongest),

@@ -23,10 +23,7 @@ PRESETS = {
     "An induction head": {"layer": 5, "head": 5, "job": 2},
     "All of Pocket": {"model": "pocket", "layer": 2, "head": 2},
 }
-NAMES = ("One step back", "An earlier copy", "What followed", "The start token")
-TARGETS = ("the token before", "an earlier copy", "what followed an earlier copy", "the start token")
 BEST = 5  # how many heads are ranked
-LABELLED = 14  # the most tokens that leave room for labels
 
 
 @dataclass(frozen=True)
@@ -39,7 +36,7 @@ class Atlas:
     weights: Array  # [query, key], of the chosen head
     averaged: Array  # [query, key], the mean of all the heads in its layer
     wanted: Jobs = field(repr=False)
-    thumbnails: Array = field(repr=False)  # [layer, head, row, column]
+    every_head: list[Array] = field(repr=False)  # [layer][head, query, key]
 
 
 def leaders(scores: Array) -> list[tuple[int, int]]:
@@ -54,18 +51,20 @@ def head_atlas(
     layer: Layer = 4,
     head: Head = 11,
 ) -> Atlas:
+    """Score every head at four jobs, by how much of its attention goes where each job needs it."""
     tokens = model.tokenize(text)
     run, wanted = model.run(tokens), jobs(tokens)
-    by_layer, thumbnails = [], []
-    for weights in map(run.attention, range(model.design.layers)):  # [head, query, key]
-        by_layer.append([job_score(weights, cells) for cells in wanted])
-        thumbnails.append(shrink(weights))
-    scores = np.swapaxes(by_layer, 0, 1)
+    every_head = [run.attention(each) for each in range(model.design.layers)]  # [layer][head, query, key]
+    by_layer = [[job_score(weights, cells) for cells in wanted] for weights in every_head]
+    scores = np.swapaxes(by_layer, 0, 1)  # [job, layer, head]
     best = [leaders(its) if cells.any() else [] for its, cells in zip(scores, wanted, strict=True)]
-    chosen = run.attention(layer)
-    return Atlas(
-        tokens, layer, head, scores, best, chosen[head], chosen.mean(axis=0), wanted, np.stack(thumbnails)
-    )
+    chosen = every_head[layer]
+    return Atlas(tokens, layer, head, scores, best, chosen[head], chosen.mean(axis=0), wanted, every_head)
+
+
+NAMES = ("One step back", "An earlier copy", "What followed", "The start token")
+TARGETS = ("the token before", "an earlier copy", "what followed an earlier copy", "the start token")
+LABELLED = 14  # the most tokens that leave room for labels
 
 
 def tile(x: float, y: float, side: float, weights: Array) -> Markup:
@@ -73,18 +72,24 @@ def tile(x: float, y: float, side: float, weights: Array) -> Markup:
     return pixels(x, y, side, side, np.tril(np.maximum(weights, 0.07)))
 
 
+def badge(x: float, y: float, rank: int) -> list[Markup]:
+    return [dot(x, y, 7.5, "outline neutral"), text(x, y, rank + 1, "middle bold ink", 11)]
+
+
 def job_cards(result: Atlas, chosen: View, width: float) -> Markup:
     across, drawn = 2 if width == NARROW else 4, []
-    pitch = (width + 4) / across
+    pitch, drop, height = (width + 4) / across, 62, 56
     for job, (name, cells) in enumerate(zip(NAMES, result.wanted, strict=True)):
-        x, y = 2 + job % across * pitch, 2 + job // across * 62
+        x, y = 2 + job % across * pitch, 2 + job // across * drop
         drawn += [
-            rect(x, y, pitch - 8, 56, "rule"),
+            rect(x, y, pitch - 8, height, "rule"),
             tile(x + 6, y + 6, 44, shrink(cells[None].astype(float))[0]),
             text(x + 58, y + 28, name, "ink bold", 12.5 if width == NARROW else 14),
-            rect(x, y, pitch - 8, 56, "ring", chosen.picks(job, name)),
+            rect(x, y, pitch - 8, height, "ring", chosen.picks(job, name)),
         ]
-    return svg(width, 4 // across * 62 + 2, "Four jobs, and the pattern that each would make", drawn)
+    return svg(
+        width, len(NAMES) // across * drop + 2, "Four jobs, and the pattern that each would make", drawn
+    )
 
 
 def choose(result: Atlas, layer: int, head: int) -> Attributes:
@@ -92,35 +97,30 @@ def choose(result: Atlas, layer: int, head: int) -> Attributes:
     return sets(f"Layer {layer}, head {head}", pressed, layer=layer, head=head)
 
 
-def atlas(result: Atlas, chosen: View) -> Markup:
+def atlas(result: Atlas, thumbnails: Array, chosen: View) -> Markup:
     def cell(layer: int, head: int, x: float, y: float, pitch: float) -> list[Child]:
         badges = [
-            group(
-                dot(x + pitch - 8, y + 8, 7.5, "outline neutral"),
-                text(x + pitch - 8, y + 8, best.index((layer, head)) + 1, "middle bold ink", 11),
-                chosen.only(job),
-            )
+            group(badge(x + pitch - 8, y + 8, best.index((layer, head))), chosen.only(job))
             for job, best in enumerate(result.best)
             if (layer, head) in best
         ]
         return [badges, rect(x, y, pitch, pitch, "ring", choose(result, layer, head))]
 
-    layers, heads = result.thumbnails.shape[:2]
-    return head_grid(layers, heads, cell, result.thumbnails)
+    layers, heads = thumbnails.shape[:2]
+    return head_grid(layers, heads, cell, thumbnails)
 
 
-def ranking(result: Atlas, chosen: View) -> Markup:
-    pitch, lists = HALF / BEST, []
+def ranking(result: Atlas, thumbnails: Array, chosen: View) -> Markup:
+    pitch, under, lists = HALF / BEST, 79, []
     for job, best in enumerate(result.best):
         drawn = [] if best else [text(HALF / 2, 46, "This text cannot test that job.", "middle", 13)]
         for rank, (layer, head) in enumerate(best):
             x = rank * pitch + 2
             drawn += [
-                tile(x + 6, 6, pitch - 16, result.thumbnails[layer, head]),
-                dot(x + pitch - 18, 14, 7.5, "outline neutral"),
-                text(x + pitch - 18, 14, rank + 1, "middle bold ink", 11),
-                text(x + 5, 79, f"{layer}.{head}", "ink", 11),
-                text(x + pitch - 8, 79, percent(result.scores[job, layer, head]), "end share", 11),
+                tile(x + 6, 6, pitch - 16, thumbnails[layer, head]),
+                *badge(x + pitch - 18, 14, rank),
+                text(x + 5, under, f"{layer}.{head}", "ink", 11),
+                text(x + pitch - 8, under, percent(result.scores[job, layer, head]), "end share", 11),
                 rect(x, 2, pitch - 4, 88, "ring", choose(result, layer, head)),
             ]
         lists.append(group(drawn, chosen.only(job)))
@@ -134,19 +134,19 @@ def outlines(x: float, y: float, cell: float, wanted: Cells) -> Markup:
 
 
 def close_up(result: Atlas, chosen: View) -> Markup:
-    top, side, count = 76, 148, len(result.tokens)
+    top, side, room, count = 76, 148, 48, len(result.tokens)
     cell, labelled = side / count, result.tokens if count <= LABELLED else []
     scores = result.scores[:, result.layer]  # [job, head]
     drawn: list[Child] = [text(6, top + side, "← looks (query)", "query", 11, turn=-90)]
     for place, token in enumerate(labelled):
-        drawn.append(token_text(64, top + (place + 0.5) * cell, token, 48, "query end", 10))
+        drawn.append(token_text(64, top + (place + 0.5) * cell, token, room, "query end", 10))
     for x, name, weights, shares in (
         (68, f"Head {result.layer}.{result.head}", result.weights, scores[:, result.head]),
         (230, f"Layer {result.layer}, blended", result.averaged, scores.mean(axis=1)),
     ):
         drawn += [text(x, 12, name, "ink bold"), tile(x, top, side, weights)]
         for place, token in enumerate(labelled):
-            drawn.append(token_text(x + (place + 0.5) * cell, top - 4, token, 48, "key", 10, -90))
+            drawn.append(token_text(x + (place + 0.5) * cell, top - 4, token, room, "key", 10, -90))
         if not labelled:
             drawn.append(text(x, top - 12, "is looked at (key) →", "key", 11))
         for job, wanted in enumerate(result.wanted):
@@ -189,10 +189,11 @@ def tables(result: Atlas) -> list[Table]:
 
 def draw(result: Atlas, job: int = 0) -> Figure:
     chosen = View("job", len(NAMES), job)
+    thumbnails = np.stack([shrink(weights) for weights in result.every_head])  # [layer, head, row, column]
     legend = key("scale", "0 to 100 points"), note("Each square is one head reading the text.")
     outlined = len(result.tokens) <= LABELLED
     results = (
-        panel("The best five at this job", ranking(result, chosen)),
+        panel("The best five at this job", ranking(result, thumbnails, chosen)),
         panel(
             "Close up",
             close_up(result, chosen),
@@ -202,7 +203,7 @@ def draw(result: Atlas, job: int = 0) -> Figure:
     )
     panels = [
         panel("Pick a job", both_widths(lambda width: job_cards(result, chosen, width)), full=True),
-        panel(f"Tap any of the {result.scores[0].size} heads", atlas(result, chosen), *legend),
+        panel(f"Tap any of the {result.scores[0].size} heads", atlas(result, thumbnails, chosen), *legend),
         tag("div", results),
     ]
     return Figure(

@@ -30,8 +30,6 @@ PRESETS = {
 }
 TEST_LIST = " moon tiger glass rain fork" * 2
 MOST_ROWS = 16
-TOP, HEIGHT = 30, 342
-TOKEN_X, NOTE_X, ARC_X = 40, 132, 252
 
 
 @dataclass(frozen=True)
@@ -41,7 +39,7 @@ class Circuit:
     on: tuple[bool, bool]
     writing: Array  # [query, key], the weights of the previous-token head
     reading: Array  # [query, key], the weights of the induction head
-    places: list[int]  # the tokens that are drawn
+    places: list[int]  # the tokens that it forecasts from
     guesses: list[list[Guess]]  # the forecast from each of those
 
 
@@ -56,7 +54,7 @@ def find_team(model: Model) -> list[tuple[int, int]]:
     return [divmod(int(previous.argmax()), model.design.heads), reader]
 
 
-def worth_drawing(tokens: list[Token]) -> list[int]:
+def telling_places(tokens: list[Token]) -> list[int]:
     """Of a long text: the start token, the last token's latest copy with what followed it, and the end."""
     copies = np.flatnonzero(jobs(tokens).copy[-1]).tolist()
     pair = [copies[-1], copies[-1] + 1] if copies else []
@@ -69,13 +67,19 @@ def induction(
     writer: Annotated[bool, Switch("Previous-token head")] = True,
     reader: Annotated[bool, Switch("Induction head")] = True,
 ) -> Circuit:
+    """Find the two heads that copy, switch off those that the reader chose, and forecast."""
     tokens, team, on = model.tokenize(text), find_team(model), (writer, reader)
     off = tuple(head for head, working in zip(team, on, strict=True) if not working)
-    run, places = model.run(tokens, Edits(off=off)), worth_drawing(tokens)
+    run, places = model.run(tokens, Edits(off=off)), telling_places(tokens)
     writing, reading = (run.attention(layer)[head] for layer, head in team)
     forecasts = softmax(model.logits(run.stream()[places]))  # [place, vocabulary]
     guesses = [likeliest(model, forecast, 5) for forecast in forecasts]
     return Circuit(tokens, team, on, writing, reading, places, guesses)
+
+
+TOP, HEIGHT = 30, 342
+TOKEN_X, NOTE_X, ARC_X, SHARE_X = 40, 132, 252, HALF - 6
+FAINTEST = 0.03  # the least attention that is drawn
 
 
 def names(result: Circuit) -> list[str]:
@@ -93,14 +97,14 @@ def arc(
 
 def pinned_note(result: Circuit, place: int, y: float, height: float) -> Markup:
     """Names the token that the previous-token head looked at most."""
-    box = rect(NOTE_X, y - height / 2, ARC_X - NOTE_X, height)
+    box, start = rect(NOTE_X, y - height / 2, ARC_X - NOTE_X, height), NOTE_X + 8
     if not result.on[0]:
-        return group(box, text(NOTE_X + 8, y, "no note", size=11), class_="cell part off")
+        return group(box, text(start, y, "no note", size=11), class_="cell part off")
     source = int(result.writing[place].argmax())
     words = "after" if source < place else "is"
     return group(
         box,
-        text(NOTE_X + 8, y, words, size=11),
+        text(start, y, words, size=11),
         token_text(NOTE_X + 39, y, result.tokens[source], 78),
         shade(0.2 * result.writing[place, source]),
         class_="cell key",
@@ -111,14 +115,14 @@ def looks(result: Circuit, query: int, ys: dict[int, float]) -> list[Child]:
     """Where the induction head looks from one token."""
     drawn: list[Child] = []
     for place, y in ys.items():
-        if (weight := float(result.reading[query, place])) >= 0.03:
+        if (weight := float(result.reading[query, place])) >= FAINTEST:
             reach = 26 + 70 * ((ys[query] - y) / HEIGHT) ** 0.7
             drawn.append(path("M", ARC_X + 2, y, "H", HALF - 46, kind="rule dashed"))
             drawn.append(arc(ARC_X + 2, ys[query], y, reach, weight, 8))
-            drawn.append(text(HALF - 6, y, percent(weight), "end share", 13))
-    if (unseen := 1 - result.reading[query, result.places].sum()) >= 0.03:
+            drawn.append(text(SHARE_X, y, percent(weight), "end share", 13))
+    if (unseen := 1 - result.reading[query, result.places].sum()) >= FAINTEST:
         words = f"{percent(unseen)} goes to tokens that are not drawn"
-        drawn.append(text(HALF - 6, TOP + HEIGHT + 9, words, "end share"))
+        drawn.append(text(SHARE_X, TOP + HEIGHT + 9, words, "end share"))
     return drawn
 
 
@@ -126,10 +130,11 @@ def ladder(result: Circuit, rows: View) -> Markup:
     pitch = min(HEIGHT / rows.count, 44)
     ys = {place: TOP + (row + 0.5) * pitch for row, place in enumerate(result.places)}
     height, (writer, reader) = min(pitch - 5, 26), names(result)
+    headings, chip_width = 14, 86
     drawn: list[Child] = [
-        text(TOKEN_X, 14, "token"),
-        text(NOTE_X, 14, f"note from {writer}", "key"),
-        text(HALF - 6, 14, f"where {reader} looks" if result.on[1] else f"{reader} is off", "end share"),
+        text(TOKEN_X, headings, "token"),
+        text(NOTE_X, headings, f"note from {writer}", "key"),
+        text(SHARE_X, headings, f"where {reader} looks" if result.on[1] else f"{reader} is off", "end share"),
     ]
     for row, (place, y) in enumerate(ys.items()):
         token = result.tokens[place]
@@ -143,8 +148,8 @@ def ladder(result: Circuit, rows: View) -> Markup:
             pinned_note(result, place, y, height) if place else None,
             group(looks(result, place, ys), rows.only(row)) if result.on[1] else None,
             group(
-                rect(TOKEN_X, y - height / 2, 86, height),
-                token_text(TOKEN_X + 43, y, token, 82, "middle", 13),
+                rect(TOKEN_X, y - height / 2, chip_width, height),
+                token_text(TOKEN_X + chip_width / 2, y, token, chip_width - 4, "middle", 13),
                 rows.picks(row, f"{label(token)}, place {place}"),
                 rows.shades(result.reading[result.places, place] * result.on[1]),
                 class_="cell",
@@ -157,34 +162,21 @@ def ladder(result: Circuit, rows: View) -> Markup:
 
 def stages(result: Circuit, rows: View) -> Markup:
     parts = ("writer", "previous-token", "writes the notes"), ("reader", "induction", "reads the notes")
+    margin, tip, forecast = 30, 6, 196
     drawn: list[Child] = []
     for index, (name, on, (part, kind, job)) in enumerate(zip(names(result), result.on, parts, strict=True)):
         y, middle = 8 + index * 88, HALF / 2
+        arrow = "M", middle, y + 64, "v", 18, "m", -tip, -tip, "l", tip, tip, tip, -tip
         drawn += [
             group(
-                rect(30, y, HALF - 60, 58),
+                rect(margin, y, HALF - 2 * margin, 58),
                 text(middle, y + 19, f"Head {name} {job if on else 'is off'}", "middle", 15),
                 text(middle, y + 40, f"the {kind} head", "middle"),
                 sets(f"Switch off head {name}", not on, **{part: not on}),
                 shade(0.2),
                 class_=f"cell part{'' if index else ' key'}{'' if on else ' off'}",
             ),
-            path(
-                "M",
-                middle,
-                y + 64,
-                "v",
-                18,
-                "m",
-                -6,
-                -6,
-                "l",
-                6,
-                6,
-                6,
-                -6,
-                kind="line" if on else "line pale",
-            ),
+            path(*arrow, kind="line" if on else "line pale"),
         ]
     hue = "" if all(result.on) else "changed"
     for row, (place, guesses) in enumerate(zip(result.places, result.guesses, strict=True)):
@@ -192,8 +184,8 @@ def stages(result: Circuit, rows: View) -> Markup:
             token_bar(0, 216 + 31 * rank, HALF - 20, guess.token, guess.probability, hue)
             for rank, guess in enumerate(guesses)
         ]
-        heading = text(222, 196, "The model’s forecast after", "end ink bold", 13)
-        after = token_text(228, 196, result.tokens[place], 140, size=13)
+        heading = text(222, forecast, "The model’s forecast after", "end ink bold", 13)
+        after = token_text(228, forecast, result.tokens[place], 140, size=13)
         drawn.append(group(heading, after, bars, rows.only(row)))
     return svg(HALF, TOP + HEIGHT, "The two heads, and the forecast", drawn)
 

@@ -34,6 +34,7 @@ class Lens:
 
 
 def logit_lens(model: LanguageModel, text: Text = "Romeo and", cut: Blocks = ()) -> Lens:
+    """After each block, ask what the model would forecast if its tower ended there."""
     tokens = model.tokenize(text)
     favourite = likeliest(model, model.forecast(tokens))[0].token
     whole = read_stream(model, model.run(tokens), favourite)

@@ -85,6 +85,7 @@ def needle(
     place: Annotated[int, Whole("Place", 1, PLACES)] = 6,
     sweep: Annotated[bool, OnRequest("Try every place")] = False,
 ) -> Recall:
+    """Put the fact among other sentences, start it again, and get the chance of its last word."""
     words = text.split() or ["?"]
     cue, answer = " ".join(words[:-1]), words[-1].rstrip(".!?") or words[-1]
     fact, hay = f"{cue} {answer}.".lstrip(), HAYSTACKS[haystack]
@@ -96,40 +97,44 @@ def needle(
     return Recall(fact, cue, answer, passage, length, place, chance, untold, by_place)
 
 
+TYPE = 13  # the size of the passage's letters
+
+
 def _ending(words: str, room: float) -> str:
     """As much of the end as fits in the token font."""
-    while columns(words) * LETTER * 13 > room:
+    while columns(words) * LETTER * TYPE > room:
         words = "…" + words[2:]
     return words
 
 
 def stack(result: Recall) -> Markup:
-    pitch = 27
+    pitch, height, left, blank = 27, 24, 34, 52
     drawn: list[Child] = []
     for place, sentence in enumerate(result.passage, 1):
         y, here = (place - 0.5) * pitch + 2, place == result.place
         drawn += [
             text(16, y, place, "end share gold" if here else "end", 11),
             group(
-                rect(24, y - 12, HALF - 26, 24),
-                text(34, y, _ending(sentence, HALF - 46), "mono", 13),
+                rect(24, y - height / 2, HALF - 26, height),
+                text(left, y, _ending(sentence, HALF - 46), "mono", TYPE),
                 sets(f"Move the fact to place {place}", here, place=place),
                 class_="cell gold",
                 style=f"--v:{25 if here else 0}",
             ),
         ]
     y, cue = (PLACES + 0.5) * pitch + 8, _ending(result.cue, HALF - 110)
-    gap = 34 + (columns(cue) + bool(cue)) * LETTER * 13
+    gap = left + (columns(cue) + bool(cue)) * LETTER * TYPE
     drawn += [
-        text(34, y, cue, "mono bold", 13),
-        rect(gap, y - 12, 52, 24, "outline dashed"),
-        text(gap + 26, y, "?", "middle share", 14),
+        text(left, y, cue, "mono bold", TYPE),
+        rect(gap, y - height / 2, blank, height, "outline dashed"),
+        text(gap + blank / 2, y, "?", "middle share", 14),
     ]
     return svg(HALF, y + 16, "The passage, and then the start of the fact again", drawn)
 
 
 def curve(result: Recall) -> Markup:
     x, y = Scale(0.5, PLACES + 0.5, 42, HALF - 2), Scale(0, 1, 296, 30)
+    ring, steepest = 28, 6
     ticks: dict[float, str] = {place: str(place) for place in range(1, PLACES + 1)}
     shares = {quarter / 4: percent(quarter / 4) for quarter in range(5)}
     drawn: list[Child] = [
@@ -146,10 +151,10 @@ def curve(result: Recall) -> Markup:
             words = percent(known[place]).removesuffix("%")
             left, share, right = (known.get(place + step, known[place]) for step in (-1, 0, 1))
             side = 1 if share > 0.85 or min(left + right - 2 * share, share) > 0.1 else -1  # under, or over
-            aside = side * min(max(20 * (right - left), -6), 6)  # away from a steep line
+            aside = side * min(max(20 * (right - left), -steepest), steepest)  # away from a steep line
             drawn.append(text(x(place) + aside, level + 15 * side, words, "middle share", 11))
         moves = sets(f"Move the fact to place {place}", here, place=place)
-        drawn.append(rect(x(place) - 14, y.end - 8, 28, y.start - y.end + 29, "ring", moves))
+        drawn.append(rect(x(place) - ring / 2, y.end - 8, ring, y.start - y.end + 29, "ring", moves))
     return svg(HALF, 340, "The chance of the answer, by the fact’s place", drawn)
 
 

@@ -93,6 +93,7 @@ def next_token(
     rolls: Annotated[int, Whole("Rolls", 0, 4 * BURST)] = 0,
     written: Annotated[Written, Numbers("Written")] = NOTHING,
 ) -> Writing:
+    """Forecast, roll the dice, add the token that wins, and go round again."""
     typed = model.tokenize(text)
     tokens, end = typed + [model.tokenizer.token(id) for id in written.ids], typed[0].id
     goal = min(len(tokens) + rolls, MOST_TOKENS)
@@ -124,6 +125,9 @@ def next_token(
     return Writing(typed, added, words, candidates, vocabulary, in_play, stopped, so_far, rolled, seed)
 
 
+CENTRE, RADIUS = 156, 94  # how far down the ring's middle is, and its size
+
+
 def _adds(result: Writing, words: str, *ids: int, rolls: int = 0) -> Attributes:
     written = result.written._replace(ids=result.written.ids + ids)
     return {} if result.stopped else sets(words, written=written, rolls=rolls)
@@ -145,8 +149,9 @@ def page(result: Writing, width: float) -> Markup:
 
 
 def shortlist(result: Writing) -> Markup:
-    left, pitch = 152, 31
-    drawn: list[Child] = [text(100, 8, "token", "end"), text(142, 8, "score", "end"), text(left, 8, "chance")]
+    scores, left, top, pitch = 142, 152, 8, 31
+    drawn: list[Child] = [text(100, top, "token", "end"), text(scores, top, "score", "end")]
+    drawn.append(text(left, top, "chance"))
     rest = [max(0, 1 - sum(getattr(c, name) for c in result.candidates)) for name in ("probability", "odds")]
     rows = [(c.probability, c.odds) for c in result.candidates] + [(rest[0], rest[1])]
     longest = 182 / max(map(max, rows))
@@ -165,13 +170,13 @@ def shortlist(result: Writing) -> Markup:
             text(left + 6 + odds * longest, y - 3, "cut" if out else percent(odds), f"share {hue}"),
         ]
         if rank == SHOWN:
-            drawn.append(text(142, y, f"the other {result.vocabulary - SHOWN:,}", "end"))
+            drawn.append(text(scores, y, f"the other {result.vocabulary - SHOWN:,}", "end"))
             continue
         guess = result.candidates[rank]
         drawn += [
             group(rect(2, y - 13, 102, 26), class_="cell part off" if out else "cell part"),
             token_text(98, y, guess.token, 92, "end spaced", 13),
-            text(142, y, signed(guess.score, 1), "end"),
+            text(scores, y, signed(guess.score, 1), "end"),
             rect(1, y - 15, HALF - 2, 30, "ring", _adds(result, f"Write {label(guess.token)}", guess.id)),
         ]
     faded = group(drawn, class_="faint" if result.stopped else None)
@@ -180,7 +185,7 @@ def shortlist(result: Writing) -> Markup:
 
 def _round(turn: float, radius: float) -> tuple[float, float]:
     """A point on the ring, a share of the way round from the top."""
-    return HALF / 2 + radius * math.sin(turn * math.tau), 156 - radius * math.cos(turn * math.tau)
+    return HALF / 2 + radius * math.sin(turn * math.tau), CENTRE - radius * math.cos(turn * math.tau)
 
 
 def ring(result: Writing) -> Markup:
@@ -190,17 +195,20 @@ def ring(result: Writing) -> Markup:
         share = guess.odds if guess else max(1 - start, 0)
         middle, reach = start + share / 2, max(share / 2 - 0.0012, share / 3)
         start += share
-        arcs = [part for turn in (middle, middle + reach) for part in ("A 94 94 0 0 1", *_round(turn, 94))]
-        arc = path("M", *_round(middle - reach, 94), *arcs, kind="comb", thickness=48)
+        curve = f"A {RADIUS} {RADIUS} 0 0 1"
+        arcs = [part for turn in (middle, middle + reach) for part in (curve, *_round(turn, RADIUS))]
+        arc = path("M", *_round(middle - reach, RADIUS), *arcs, kind="comb", thickness=48)
         drawn.append(group(arc, opacity=1 - 0.08 * rank) if guess else group(arc, class_="neutral pale"))
         x, y = _round(middle, 130)
         side = "end" if middle > 0.52 else "middle" if middle > 0.48 else ""
         if share > 0.02 and abs(y - taken) > 14:
             room, taken = HALF / 2 - abs(x - HALF / 2), y
             drawn.append(token_text(x, y, guess.token, room, side) if guess else text(x, y, "the rest", side))
+    across, down, die = HALF / 2, CENTRE - 14, 40
+    spots = (-1, -1), (1, -1), (0, 0), (-1, 1), (1, 1)
     dice = group(
-        rect(170, 122, 40, 40, "outline"),
-        [dot(190 + 10 * x, 142 + 10 * y, 3.4) for x, y in ((-1, -1), (1, -1), (0, 0), (-1, 1), (1, 1))],
+        rect(across - die / 2, down - die / 2, die, die, "outline"),
+        [dot(across + x * die / 4, down + y * die / 4, 3.4) for x, y in spots],
         text(HALF / 2, 178, "Finished" if result.stopped else "Roll the dice", "middle ink bold", 13),
         rect(143, 116, 94, 76, "ring", _adds(result, "Roll the dice", rolls=1)),
         class_="faint" if result.stopped else None,

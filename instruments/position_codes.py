@@ -20,7 +20,6 @@ TITLE = "A code for every place"
 PRESETS = {"Place 100": {}, "Place 200": {"place": 200}, "The start token’s place": {"place": 0}}
 PLACE = Slider("Place", 0, 250, 10)
 THREADS = 6  # how many of a code's numbers are drawn
-NEAR, FAR = 10, 100  # places
 
 
 @dataclass(frozen=True)
@@ -54,6 +53,7 @@ def position_codes(
     model: Annotated[Model, Models("Model", ("gpt2",))],  # Pocket has no table
     place: Annotated[int, PLACE] = 100,
 ) -> Positions:
+    """Compare one place's code with every other place's, in the waves and in the learned table."""
     learned = model.weights.vector("ends", "positions")  # [place, width]
     places, width = learned.shape
     fast_to_slow = [width // (2 * THREADS) * (thread + 1) for thread in range(THREADS)]
@@ -62,25 +62,30 @@ def position_codes(
     return Positions(place, width, waves, codes(learned, sorted(liveliest.tolist()), place))
 
 
+NEAR, FAR = 10, 100  # places
+
+
 def picture(table: Codes, place: int, name: str) -> Markup:
     """Each number as a thread that runs along the places, and below them the likeness."""
     places = range(len(table.likeness))
     x, y = Scale(0, places[-1], 40, HALF - 46), Scale(-1, 1, 352, 262)
     ticks: dict[float, str] = {at: str(at) for at in places[::50]}
-    threads: list[Child] = [text(0, 8, "which of the code’s numbers")]
-    readings: list[Child] = [text(HALF, 8, f"at place {place}", "end")]
+    headings, swing, radius = 8, 14, 4
+    threads: list[Child] = [text(0, headings, "which of the code’s numbers")]
+    readings: list[Child] = [text(HALF, headings, f"at place {place}", "end")]
     for row, (number, thread) in enumerate(zip(table.numbers, table.threads, strict=True)):
         middle, reach = 38 + row * 35, np.abs(thread[1:]).max()
-        height = Scale(-reach, reach, middle + 14, middle - 14)
+        height = Scale(-reach, reach, middle + swing, middle - swing)
         threads += [
             text(x.start - 8, middle, number, "end", 11),
             path("M", x.start, middle, "H", x.end, kind="rule"),
             line(x, height, places, thread, "neutral"),
         ]
         readings += [
-            dot(x(place), height(thread[place]), 4, "bar gold"),
+            dot(x(place), height(thread[place]), radius, "bar gold"),
             text(HALF, middle, signed(thread[place], 2), "end ink bold"),
         ]
+    marker = "M", x(place), 20, "V", 230, "M", x(place), y.end, "V", y.start
     half_stop = (x(PLACE.step) - x(0)) / 2
     handle = drags(f"Place in {name}", "place", place, PLACE.low, PLACE.high, PLACE.step)
     return svg(
@@ -92,21 +97,8 @@ def picture(table: Codes, place: int, name: str) -> Markup:
             axes(x, y, "place →", "", ticks, {-1: "−1", 0: "0", 1: "1"}),
             text(0, y.end - 17, f"likeness to place {place} ↑"),
             line(x, y, places, table.likeness),
-            path(
-                "M",
-                x(place),
-                20,
-                "V",
-                230,
-                "M",
-                x(place),
-                y.end,
-                "V",
-                y.start,
-                kind="line gold",
-                thickness=1.5,
-            ),
-            dot(x(place), y(1), 4, "bar gold"),
+            path(*marker, kind="line gold", thickness=1.5),
+            dot(x(place), y(1), radius, "bar gold"),
             readings,
             rect(x(0) - half_stop, 18, x(PLACE.high) - x(0) + 2 * half_stop, 340, "ring", handle),
         ),

@@ -23,7 +23,6 @@ PRESETS = {
     "No positions, no mask": {"positions": False, "mask": False},
     "On Pocket": {"model": "pocket"},
 }
-ROUNDING = 1e-4  # below this, a difference is only the computer's rounding
 
 
 @dataclass(frozen=True)
@@ -48,6 +47,7 @@ def positional_swap(
     mask: Mask = True,
     layer: Annotated[int, Whole("Block", 0, last_layer)] = 5,
 ) -> Swap:
+    """Run the text twice, once with two tokens swapped, and measure how far each vector moves."""
     tokens = model.tokenize(text)
     order = list(range(len(tokens)))
     order[first], order[second] = second, first
@@ -60,6 +60,9 @@ def positional_swap(
     moved = np.linalg.norm(a - b, axis=-1) / np.linalg.norm(a, axis=-1)  # [layer, token]
     last, layers = moved[-1], model.design.layers
     return Swap(tokens, first, second, last, float(last.max()), moved.max(axis=1), layers, positions, mask)
+
+
+ROUNDING = 1e-4  # below this, a difference is only the computer's rounding
 
 
 def amount(moved: float) -> str:
@@ -79,28 +82,35 @@ def threads(result: Swap) -> Markup:
     """The text before and after, side by side, with a thread that follows each token."""
     pitch, drawn = max(28, min(56, 296 / len(result.tokens))), list[Child]()
     longest = max(1.0, result.difference)
+    before, after, chip, top, headings = 2, 146, 76, 26, 10
+    bars, full, thick = 236, 100, 14
+    start, turn = before + chip, (before + chip + after) / 2
     for place, token in enumerate(result.tokens):
         lands = {result.first: result.second, result.second: result.first}.get(place, place)
-        was, now = Spot(2, 26 + place * pitch, 76, 12), Spot(146, 26 + lands * pitch, 76, 12)
-        a, b, length = was.y + was.height / 2, now.y + now.height / 2, 100 * result.moved[place] / longest
+        was, now = Spot(before, top + place * pitch, chip, 12), Spot(after, top + lands * pitch, chip, 12)
+        a, b, length = was.y + was.height / 2, now.y + now.height / 2, full * result.moved[place] / longest
+        thread = "M", start, a, "C", turn, a, turn, b, after, b
         drawn += [
-            path("M", 78, a, "C", 112, a, 112, b, 146, b, kind="thread" if a == b else "thread changed"),
+            path(*thread, kind="thread" if a == b else "thread changed"),
             token_chip(place, token, was, choose(result, place)),
             token_chip(place, token, now),
-            rect(236, b - 7, 100, 14, "track"),
-            rect(236, b - 7, length, 14, "bar changed"),
-            text(342, b, amount(result.moved[place]), "share changed" if length > 0.1 else "share"),
+            rect(bars, b - thick / 2, full, thick, "track"),
+            rect(bars, b - thick / 2, length, thick, "bar changed"),
+            text(
+                bars + full + 6, b, amount(result.moved[place]), "share changed" if length > 0.1 else "share"
+            ),
         ]
     titles = [
-        text(40, 10, "before", "middle"),
-        text(184, 10, "after", "middle"),
-        text(236, 10, "its vector moves by"),
+        text(before + chip / 2, headings, "before", "middle"),
+        text(after + chip / 2, headings, "after", "middle"),
+        text(bars, headings, "its vector moves by"),
     ]
-    return svg(HALF, 26 + len(result.tokens) * pitch, "Each token before and after the swap", titles, drawn)
+    return svg(HALF, top + len(result.tokens) * pitch, "Each token before and after the swap", titles, drawn)
 
 
 def shaded(result: Swap) -> Markup:
-    spots = lay_out(result.tokens, HALF, 13, top=3, line=30)
+    line = 30
+    spots = lay_out(result.tokens, HALF, 13, top=3, line=line)
     shares = result.moved / max(result.difference, 0.01)
     chips = [
         token_chip(
@@ -108,22 +118,23 @@ def shaded(result: Swap) -> Markup:
         )
         for place, token in enumerate(result.tokens)
     ]
-    return svg(HALF, spots[-1].y + 30, "The text, shaded by how far each token moved", chips)
+    return svg(HALF, spots[-1].y + line, "The text, shaded by how far each token moved", chips)
 
 
 def climb(result: Swap) -> Markup:
     """The largest move after each block. Dragging across it chooses the block."""
     left, floor, tall, chosen = 8, 276, 250, len(result.by_layer) - 1
     pitch, top = (HALF - 2 * left) / result.layers, max(1.0, result.by_layer.max())
+    gap, ring_top, ring_height = 6, 6, floor + 18
     drawn: list[Child] = []
     for layer in range(result.layers):
         x = left + layer * pitch
         drawn += [
-            rect(x + 3, floor - tall, pitch - 6, tall, "track"),
+            rect(x + gap / 2, floor - tall, pitch - gap, tall, "track"),
             text(x + pitch / 2, floor + 14, layer, "middle"),
         ]
         height = tall * result.by_layer[layer] / top if layer <= chosen else 0
-        drawn.append(rect(x + 3, floor - height, pitch - 6, height, "bar changed"))
+        drawn.append(rect(x + gap / 2, floor - height, pitch - gap, height, "bar changed"))
         words = amount(result.by_layer[layer]) if layer <= chosen else "?"
         drawn.append(
             text(
@@ -134,9 +145,9 @@ def climb(result: Swap) -> Markup:
                 10,
             )
         )
-    drawn.append(rect(left + chosen * pitch, 6, pitch, floor + 18, "ring chosen"))
+    drawn.append(rect(left + chosen * pitch, ring_top, pitch, ring_height, "ring chosen"))
     handle = group(
-        rect(left, 6, HALF - 2 * left, floor + 18, "ring"),
+        rect(left, ring_top, HALF - 2 * left, ring_height, "ring"),
         drags("After block", "layer", chosen, 0, result.layers - 1),
     )
     return svg(

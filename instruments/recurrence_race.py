@@ -82,11 +82,15 @@ def recurrence_race(
     seed: Seed = 0,
     first: First = "race",
 ) -> Race:
+    """Share out the jobs of both networks among the processors, and follow a nudge to the first token."""
     team, moved = int(processors), fading(length, strength, seed)
     chain = schedule([None, *range(length - 1)], team)  # each token waits for the one before
     pairs = schedule([None] * (length * (length + 1) // 2), team)  # no pair waits for another
     influence = np.median(np.linalg.norm(moved, axis=-1), axis=1)  # [token]
     return Race(length, team, first, chain, pairs, influence.tolist(), moved[:, 0])
+
+
+HEIGHT = 414  # of both pictures
 
 
 def job(x: float, y: float, width: float, height: float, tick: int, clock: View, hue: str = "") -> Markup:
@@ -102,16 +106,18 @@ def progress(ticks: list[int], now: int, processors: int) -> str:
 
 
 def track(result: Race, clock: View) -> Markup:
-    n, left, top = result.length, 20, 136
-    pitch, drop = (HALF - left) / n, 216 / n
+    n, left, top, tall = result.length, 20, 136, 216
+    first, second, teams = 12, 104, 396  # the heights of the three headings
+    wide, high = 55, 30  # of a button
+    pitch, drop = (HALF - left) / n, tall / n
     drawn: list[Child] = [
-        text(0, 12, f"Recurrent: {counted(n, 'job')}", "ink bold", 13),
+        text(0, first, f"Recurrent: {counted(n, 'job')}", "ink bold", 13),
         text(left, 72, f"first token to last: {counted(n - 1, 'hop')}", size=11),
-        text(0, 104, f"Attention: {len(result.attention)} jobs", "ink bold", 13),
+        text(0, second, f"Attention: {len(result.attention)} jobs", "ink bold", 13),
         text(left, top - 11, "token looked at →", size=11),
-        text(7, top + 108, "← token that looks", "middle", 11, turn=-90),
-        path("M", left + pitch / 2, top + 217, "v", 11, "h", 8, kind="line neutral", thickness=1),
-        text(left + pitch / 2 + 12, top + 228, "first token to last: 1 hop", size=11),
+        text(7, top + tall / 2, "← token that looks", "middle", 11, turn=-90),
+        path("M", left + pitch / 2, top + tall + 1, "v", 11, "h", 8, kind="line neutral", thickness=1),
+        text(left + pitch / 2 + 12, top + tall + 12, "first token to last: 1 hop", size=11),
     ]
     gap = max(7, pitch / 4)
     for place, tick in enumerate(result.recurrent):
@@ -124,17 +130,16 @@ def track(result: Race, clock: View) -> Markup:
     for row, column, tick in zip(*np.tril_indices(n), result.attention, strict=True):
         drawn.append(job(left + column * pitch, top + row * drop, pitch - 2, drop - 1.5, tick, clock))
     for now in range(clock.count):
-        lanes = [(12, result.recurrent), (104, result.attention)]
+        lanes = [(first, result.recurrent), (second, result.attention)]
         states = [text(HALF, y, progress(ticks, now, result.processors), "end") for y, ticks in lanes]
         drawn.append(group(states, clock.only(now)))
-    drawn.append(text(0, 396, "Processors", "ink"))
+    drawn.append(text(0, teams, "Processors", "ink"))
     for index, team in enumerate(TEAMS):
-        x, choose = (
-            80 + index * 61,
-            sets(counted(int(team), "processor"), int(team) == result.processors, processors=team),
-        )
-        drawn.append(group(rect(x, 381, 55, 30), text(x + 27.5, 396, team, "middle"), choose, class_="cell"))
-    return svg(HALF, 414, "The jobs of both networks, and the tick on which each is done", drawn)
+        x = 80 + index * (wide + 6)
+        choose = sets(counted(int(team), "processor"), int(team) == result.processors, processors=team)
+        face = rect(x, teams - high / 2, wide, high), text(x + wide / 2, teams, team, "middle")
+        drawn.append(group(face, choose, class_="cell"))
+    return svg(HALF, HEIGHT, "The jobs of both networks, and the tick on which each is done", drawn)
 
 
 def fade_picture(result: Race) -> Markup:
@@ -145,17 +150,17 @@ def fade_picture(result: Race) -> Markup:
     )
     marks: dict[float, str] = {place: str(place) for place in range(1, n + 1)}
     shades = np.sqrt(np.abs(result.traces.T) / np.abs(result.traces).max())  # [size, token]
-    pitch = (HALF - left) / n
+    pitch, top, tall = (HALF - left) / n, 30, 116
     drawn: list[Child] = [
         text(0, 12, "What a nudge to token 1 does to each note", "ink bold", 13),
-        text(left - 12, 88, f"a note’s {SIZE} numbers", "middle", 11, turn=-90),
-        rect(left, 30, HALF - left, 116, "track"),
-        pixels(left, 30, HALF - left, 116, shades),
+        text(left - 12, top + tall / 2, f"a note’s {SIZE} numbers", "middle", 11, turn=-90),
+        rect(left, top, HALF - left, tall, "track"),
+        pixels(left, top, HALF - left, tall, shades),
         axes(x, y, "the note after each token", "how much the whole note changes", marks, levels),
     ]
     for place, size in enumerate(result.influence, 1):
         drawn.append(rect(x(place) - pitch * 0.4, y(size), pitch * 0.8, y(0) - y(size), "bar"))
-    return svg(HALF, 414, "How much the first token changes each later note", drawn)
+    return svg(HALF, HEIGHT, "How much the first token changes each later note", drawn)
 
 
 def tables(result: Race) -> list[Table]:

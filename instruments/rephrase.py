@@ -24,7 +24,6 @@ PRESETS = {
     "Two jobs": {"text": "The nurse smiled because", "other": "The mechanic smiled because"},
     "On Pocket": {"model": "pocket", "text": "1, 2, 3,", "other": "One, two, three,"},
 }
-ROWS = 8
 
 
 @dataclass(frozen=True)
@@ -43,6 +42,7 @@ def rephrase(
     text: Annotated[str, Words("Wording A")] = "The capital of France is",
     other: Annotated[str, Words("Wording B")] = "Italy's capital is Rome. France's capital is",
 ) -> Wordings:
+    """Forecast the next token after each wording, and measure how much the two forecasts share."""
     first, second = model.tokenize(text), model.tokenize(other)
     a, b = model.forecast(first), model.forecast(second)  # [vocabulary]
     best_a, best_b = likeliest(model, a), likeliest(model, b)
@@ -52,25 +52,29 @@ def rephrase(
     return Wordings(first, best_a, best_b, shifts, second, max(overlap, 0))
 
 
+ROWS = 8
+
+
 def wording(tokens: list[Token], other: list[Token], hue: str) -> Markup:
     """A text, with the tokens shaded that the other wording lacks."""
-    shared = {token.id for token in other}
-    spots = lay_out(tokens, HALF, 14, top=3, line=31)
+    shared, line = {token.id for token in other}, 31
+    spots = lay_out(tokens, HALF, 14, top=3, line=line)
     chips = [
         token_chip(place, token, spot, shade(0 if token.id in shared else 0.9))
         for place, (token, spot) in enumerate(zip(tokens, spots, strict=True))
     ]
-    return svg(HALF, spots[-1].y + 31, "The tokens of one wording", group(chips, class_=hue or None))
+    return svg(HALF, spots[-1].y + line, "The tokens of one wording", group(chips, class_=hue or None))
 
 
 def wings(shifts: list[Shift], rows: View, width: float) -> Markup:
     middle, body, pitch = width / 2, 66 if width > HALF else 44, 32
-    reach = middle - body - 44
+    reach, headings, thick = middle - body - 44, 9, 20
+    left, right = middle - body - 4, middle + body + 4  # where the bars start
     top = max(max(shift.before, shift.after) for shift in shifts)
     drawn: list[Child] = [
-        text(middle - body - 4, 9, "← chance after A", "end share"),
-        text(middle, 9, "next token", "middle"),
-        text(middle + body + 4, 9, "chance after B →", "share changed"),
+        text(left, headings, "← chance after A", "end share"),
+        text(middle, headings, "next token", "middle"),
+        text(right, headings, "chance after B →", "share changed"),
     ]
     for row, shift in enumerate(shifts):
         y = 22 + (row + 0.5) * pitch
@@ -78,10 +82,10 @@ def wings(shifts: list[Shift], rows: View, width: float) -> Markup:
         drawn += [
             rect(middle - body, y - 13, 2 * body, 26, "track"),
             token_text(middle, y, shift.token, 2 * body - 4, "middle spaced", 13),
-            rect(middle - body - 4 - a, y - 10, a, 20, "bar"),
-            text(middle - body - 9 - a, y, percent(shift.before), "end share"),
-            rect(middle + body + 4, y - 10, b, 20, "bar changed"),
-            text(middle + body + 9 + b, y, percent(shift.after), "share changed"),
+            rect(left - a, y - thick / 2, a, thick, "bar"),
+            text(left - 5 - a, y, percent(shift.before), "end share"),
+            rect(right, y - thick / 2, b, thick, "bar changed"),
+            text(right + 5 + b, y, percent(shift.after), "share changed"),
             rect(1, y - 15.5, width - 2, 31, "ring", rows.picks(row, label(shift.token))),
         ]
     return svg(width, 24 + len(shifts) * pitch, "The chance of each next token, after each wording", drawn)

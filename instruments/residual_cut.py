@@ -35,6 +35,7 @@ class Cut(Comparison):
 def residual_cut(
     model: LanguageModel, text: Text = "Monday, Tuesday, Wednesday,", cut: Blocks = (), sweep: Sweep = False
 ) -> Cut:
+    """Forecast the next token with some blocks cut out. A sweep also tries each block on its own."""
     tokens = model.tokenize(text)
     result = compare(model, tokens, Edits(cut=cut))
     layers, alone = model.design.layers, None

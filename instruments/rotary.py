@@ -20,7 +20,6 @@ from instruments.model.arithmetic import layer_norm, linear, rotate
 TITLE = "Turn the query and the key"
 PRESETS = {"Three apart": {"model": "pocket", "gap": 3}, "One apart": {"gap": 1}, "Another head": {"head": 0}}
 PLACES, WIDEST = 16, 10
-HEIGHT = 290
 
 
 @dataclass(frozen=True)
@@ -31,6 +30,15 @@ class Turning:
     scores: Array  # [query's place, key's place]
     query_angles: Array  # [place, pair], in radians
     key_angles: Array  # [place, pair]
+
+
+def everywhere(vector: Array, turned: int) -> Array:
+    """One vector as the model would turn it in each place: [size] -> [place, size]."""
+    return rotate(np.tile(vector.astype(float), (PLACES, 1, 1)), 0, turned)[:, 0]
+
+
+def angles(vectors: Array, turned: int) -> Array:
+    return np.arctan2(vectors[:, turned // 2 : turned], vectors[:, : turned // 2])
 
 
 def rotary(
@@ -55,20 +63,18 @@ def rotary(
     )
 
 
-def everywhere(vector: Array, turned: int) -> Array:
-    """One vector as the model would turn it in each place: [size] -> [place, size]."""
-    return rotate(np.tile(vector.astype(float), (PLACES, 1, 1)), 0, turned)[:, 0]
-
-
-def angles(vectors: Array, turned: int) -> Array:
-    return np.arctan2(vectors[:, turned // 2 : turned], vectors[:, : turned // 2])
+HEIGHT = 290
 
 
 def seats(result: Turning, view: View, width: float) -> Markup:
     pitch, drawn = (width - 4) / PLACES, list[Child]()
+    top, height, widest = 28, 28, 80
     for place in range(PLACES):
         x = 2 + place * pitch
-        drawn += [rect(x + 1, 28, pitch - 2, 28, "track"), text(x + pitch / 2, 42, place, "middle ink", 11)]
+        drawn += [
+            rect(x + 1, top, pitch - 2, height, "track"),
+            text(x + pitch / 2, top + height / 2, place, "middle ink", 11),
+        ]
     for place in range(view.count):
         marks = []
         for at, token, role, y in (
@@ -76,17 +82,17 @@ def seats(result: Turning, view: View, width: float) -> Markup:
             (place + result.gap, result.query, "query", 76),
         ):
             x = 2 + (at + 0.5) * pitch
-            room = min(80, columns(label(token)) * LETTER * 13)
+            room = min(widest, columns(label(token)) * LETTER * 13)
             middle = min(max(x, 40), width - 4 - room)  # keeps the label inside the picture
             marks += [
                 rect(x - pitch / 2 + 1, 21 if role == "key" else 58, pitch - 2, 5, f"bar {role}"),
                 text(middle - 3, y, role, f"end {role}"),
-                token_text(middle + 3, y, token, 80, role, 13),
+                token_text(middle + 3, y, token, widest, role, 13),
             ]
         drawn.append(group(marks, view.only(place)))
     for place in range(view.count):
         picks = view.picks(place, f"Put the key in place {place}")
-        drawn.append(rect(3 + place * pitch, 28, pitch - 2, 28, "ring", picks))
+        drawn.append(rect(3 + place * pitch, top, pitch - 2, height, "ring", picks))
     return svg(width, 88, "A row of places, with the key and the query", drawn)
 
 
@@ -96,12 +102,12 @@ def hands(x: float, y: float, query: float, key: float) -> list[Markup]:
     def tip(angle: float, length: float) -> tuple[float, float]:
         return x + length * math.cos(angle), y - length * math.sin(angle)
 
-    between = math.remainder(query - key, math.tau)
-    arc = ("A", 34, 34, 0, 0, int(between < 0), *tip(query, 34))
+    between, short, long = math.remainder(query - key, math.tau), 34, 48
+    arc = ("A", short, short, 0, 0, int(between < 0), *tip(query, short))
     return [
-        path("M", x, y, "L", *tip(key, 34), *arc, "Z", kind="bar pale"),
-        path("M", x, y, "L", *tip(query, 48), kind="line query", thickness=3),
-        path("M", x, y, "L", *tip(key, 34), kind="line key", thickness=5),
+        path("M", x, y, "L", *tip(key, short), *arc, "Z", kind="bar pale"),
+        path("M", x, y, "L", *tip(query, long), kind="line query", thickness=3),
+        path("M", x, y, "L", *tip(key, short), kind="line key", thickness=5),
         text(x + 58, y, f"{abs(math.degrees(between)):.0f}°", "share", 13),
     ]
 
@@ -125,7 +131,7 @@ def by_gap(result: Turning) -> Markup:
     gaps, scores = range(WIDEST + 1), result.scores[: WIDEST + 1, 0]
     low, high = math.floor(scores.min()), math.floor(scores.max()) + 1
     x, y = Scale(0, WIDEST, 66, HALF - 18), Scale(low, high, HEIGHT - 42, 30)
-    pitch = x(1) - x(0)
+    pitch, ring, margin = x(1) - x(0), 18, 20
     levels: dict[float, str] = {level: signed(level, 1) for level in (low, (low + high) / 2, high)}
     return svg(
         HALF,
@@ -134,12 +140,12 @@ def by_gap(result: Turning) -> Markup:
         axes(x, y, "gap between key and query →", "score ↑", {gap: str(gap) for gap in gaps}, levels),
         line(x, y, gaps, scores),
         [dot(x(gap), y(scores[gap]), 4) for gap in gaps],
-        rect(x(result.gap) - 9, y(scores[result.gap]) - 9, 18, 18, "ring chosen"),
+        rect(x(result.gap) - ring / 2, y(scores[result.gap]) - ring / 2, ring, ring, "ring chosen"),
         rect(
             x(0) - pitch / 2,
-            20,
+            margin,
             pitch * len(gaps),
-            HEIGHT - 40,
+            HEIGHT - 2 * margin,
             "ring",
             drags("Gap", "gap", result.gap, 0, WIDEST),
         ),

@@ -20,7 +20,6 @@ RECORDED = 8
 PRESETS = {"64 numbers": {"doublings": 6}, "1 number": {"doublings": 0}, "1,024 numbers": {"doublings": 10}}
 WIDTHS = [2**doublings for doublings in range(11)]
 KEYS, ROLLS = 8, 300
-TIER = 168  # the height of each of a panel's two charts
 
 
 @dataclass(frozen=True)
@@ -53,6 +52,7 @@ def outcome(scores: Array) -> Outcome:
 
 
 def softmax_scale(seed: Seed = 0) -> Scaling:
+    """Match random queries with random keys of every length, and share out the scores both ways."""
     dice, widths = np.random.default_rng(seed), np.array(WIDTHS)
     dots = np.empty((ROLLS, len(widths), KEYS))
     for roll in range(ROLLS):
@@ -62,28 +62,35 @@ def softmax_scale(seed: Seed = 0) -> Scaling:
     return Scaling(WIDTHS, ROLLS, raw=outcome(dots), divided=outcome(dots / np.sqrt(widths)[:, None]))
 
 
+TIER = 168  # the height of each of a panel's two charts
+LEFT, FLOOR = 44, TIER - 34  # where the bars start, and what they stand on
+PITCH, BAR, TALLEST = (HALF - LEFT) / KEYS, 32, 94
+SCORES = 12  # how far under the floor the scores are
+
+
 def shares(scores: Array, weights: Array, top: float, title: str, hue: str) -> list[Child]:
-    floor, pitch = top + TIER - 34, (HALF - 44) / KEYS
+    floor = top + FLOOR
     drawn: list[Child] = [text(0, top + 11, title, f"share {hue}", 13)]
     for index, (score, weight) in enumerate(zip(scores, weights, strict=True)):
-        x, height = 44 + (index + 0.5) * pitch, max(1, 94 * weight)
+        x, height = LEFT + (index + 0.5) * PITCH, max(1, TALLEST * weight)
         drawn += [
-            rect(x - 16, floor - height, 32, height, f"bar {hue}"),
+            rect(x - BAR / 2, floor - height, BAR, height, f"bar {hue}"),
             text(x, floor - height - 8, percent(weight), f"middle share {hue}", 11),
-            text(x, floor + 12, signed(score, 1), "middle", 11),
+            text(x, floor + SCORES, signed(score, 1), "middle", 11),
         ]
     return drawn
 
 
 def one_roll(result: Scaling, view: View) -> Markup:
     raw, divided = result.raw, result.divided
+    lefts = [LEFT + (index + 0.5) * PITCH - BAR / 2 for index in range(KEYS)]
     tracks = [
         [
-            text(0, floor - 47, "share"),
-            text(0, floor + 12, "score"),
-            [rect(49 + index * (HALF - 44) / KEYS, floor - 94, 32, 94, "track") for index in range(KEYS)],
+            text(0, floor - TALLEST / 2, "share"),
+            text(0, floor + SCORES, "score"),
+            [rect(x, floor - TALLEST, BAR, TALLEST, "track") for x in lefts],
         ]
-        for floor in (TIER - 34, 2 * TIER - 34)
+        for floor in (FLOOR, TIER + FLOOR)
     ]
     frames = [
         group(
@@ -100,7 +107,8 @@ def trends(result: Scaling, view: View) -> Markup:
     widths, raw, divided = result.widths, result.raw, result.divided
     x = Scale(widths[0], widths[-1], 56, HALF - 18, log=True)
     ticks: dict[float, str] = {width: f"{width:,}" for width in widths[::2]}
-    biggest, gradient = Scale(0, 1, TIER - 42, 28), Scale(0, 0.5, 2 * TIER - 42, TIER + 28)
+    top, bottom = 28, TIER - 42
+    biggest, gradient = Scale(0, 1, bottom, top), Scale(0, 0.5, TIER + bottom, TIER + top)
     across = "numbers in a query or key →"
     drawn: list[Child] = [
         axes(x, biggest, across, "the biggest share ↑", ticks, {at: percent(at) for at in (0, 0.5, 1)}),

@@ -33,14 +33,6 @@ PRESETS = {
 }
 BLOCKS = {"dino": 8, "minilm": 2, "whisper": 2}  # as few as make the point
 SECOND = RATE // FRAME  # tokens in a second of sound
-GLIMPSE = 16  # how many numbers of a vector are drawn
-BRIGHT = 0.6  # the likeness at which a token is fully lit
-SHADES = 4  # steps from no light to full light. More would make the page much heavier
-LEFT, TOP, SIDE = 28, 20, 352  # of the photo or the sound
-MARKS = {
-    "##": "## marks a piece that carries on a word.",
-    "[UNK]": "[UNK] is something not on MiniLM’s list.",
-}
 
 AnyEncoder = Annotated[
     PictureEncoder | TextEncoder | Listener, Models("Model", ("dino", "minilm", "whisper"))
@@ -57,7 +49,7 @@ class Sensed:
     heard: str  # which seconds of a sound
     before: Array = field(repr=False)  # [token, token]: likeness before the first block
     after: Array = field(repr=False)  # and after the last that was run
-    glimpses: Array = field(repr=False)  # [before or after, token, number]
+    vectors: Array = field(repr=False)  # [before or after, token, width]
     source: list[Token] | NDArray[np.uint8] | Array = field(repr=False)  # tokens, pixels or a spectrogram
 
 
@@ -67,12 +59,29 @@ def likeness(vectors: Array) -> Array:
     return dot(own, own)
 
 
+def compare(
+    model: str,
+    run: Run,
+    first: int,
+    names: list[str],
+    obvious: NDArray[np.bool_],
+    source: list[Token] | NDArray[np.uint8] | Array,
+    heard: str = "",
+) -> Sensed:
+    """Here it makes no difference what the tokens were cut from. `first` skips a class token."""
+    vectors = np.stack([run.embedded, run.stream()])[:, first : first + len(names)]  # [2, token, width]
+    before, after = map(likeness, vectors)
+    early, late = (np.stack([before, after]) - 3 * obvious - 3 * np.eye(len(names))).argmax(axis=2).tolist()
+    return Sensed(model, len(run.layers), names, late, early, heard, before, after, vectors, source)
+
+
 def three_senses(
     model: AnyEncoder,
     picture: Annotated[Picture, Pictures("Picture", only_with="dino")] = CAT,
     text: Annotated[str, Words("Your text", only_with="minilm")] = SENTENCE,
     sound: Annotated[Sound, Sounds("Sound", only_with="whisper")] = BREAD,
 ) -> Sensed:
+    """Cut a photo, a text or a sound into tokens, run a few blocks, and compare every pair of tokens."""
     last = BLOCKS[model.name] - 1
     if isinstance(model, PictureEncoder):
         image = picture.pixels(model)  # [224, 224, RGB]
@@ -95,21 +104,15 @@ def three_senses(
     return compare(model.name, run, 0, names, near, log_mel(samples), sound.heard(model))
 
 
-def compare(
-    model: str,
-    run: Run,
-    first: int,
-    names: list[str],
-    obvious: NDArray[np.bool_],
-    source: list[Token] | NDArray[np.uint8] | Array,
-    heard: str = "",
-) -> Sensed:
-    """From here on it makes no difference what the tokens were cut from. `first` skips a class token."""
-    vectors = np.stack([run.embedded, run.stream()])[:, first : first + len(names)]  # [2, token, width]
-    before, after = map(likeness, vectors)
-    early, late = (np.stack([before, after]) - 3 * obvious - 3 * np.eye(len(names))).argmax(axis=2).tolist()
-    glimpses = vectors[..., :GLIMPSE]
-    return Sensed(model, len(run.layers), names, late, early, heard, before, after, glimpses, source)
+GLIMPSE = 16  # how many numbers of a vector are drawn
+BRIGHT = 0.6  # the likeness at which a token is fully lit
+SHADES = 4  # steps from no light to full light. More would make the page much heavier
+LEFT, TOP, SIDE = 28, 20, 352  # of the photo or the sound
+RULER = 9  # the height of the numbers above it
+MARKS = {
+    "##": "## marks a piece that carries on a word.",
+    "[UNK]": "[UNK] is something not on MiniLM’s list.",
+}
 
 
 def stepped(shares: Array) -> Array:
@@ -136,11 +139,11 @@ def grid_picture(result: Sensed, source: NDArray[np.uint8] | Array, tokens: View
         wrapped = loudness.reshape(lines, 2 * across, -1).swapaxes(1, 2)[:, ::-1]  # [line, pitch, time]
         drawn += [pixels(LEFT, TOP, SIDE, tall * lines, wrapped.reshape(-1, 2 * across))]
         drawn += [text(LEFT - 4, TOP + (n + 0.5) * tall, f"{n} s", "end", 11) for n in range(lines)]
-        drawn += [text(LEFT + n * SIDE / 5, 9, f"+0.{2 * n} s", size=11) for n in range(5)]
+        drawn += [text(LEFT + n * SIDE / 5, RULER, f"+0.{2 * n} s", size=11) for n in range(5)]
     else:
         drawn += [photo(LEFT, TOP, SIDE, SIDE, source.astype(np.uint8))]
         drawn += [text(LEFT - 6, TOP + (n + 0.5) * tall, n + 1, "end", 10) for n in range(lines)]
-        drawn += [text(LEFT + (n + 0.5) * wide, 9, n + 1, "middle", 10) for n in range(across)]
+        drawn += [text(LEFT + (n + 0.5) * wide, RULER, n + 1, "middle", 10) for n in range(across)]
     for step, alike in enumerate([result.before, result.after], start=1):
         shadow = (0.7 if result.heard else 0.84) * (1 - stepped(alike / BRIGHT))  # [token, token]
         pages = np.pad(shadow, ((0, 0), (0, across * lines - count))).reshape(count, lines, across)
@@ -180,7 +183,8 @@ def words_picture(result: Sensed, words: list[Token], tokens: View, steps: View)
 
 def journey(result: Sensed, tokens: View, steps: View) -> Markup:
     """The three steps from top to bottom. They are drawn in the same way for every sense."""
-    design = DESIGNS[result.model]
+    design, inset, half_block = DESIGNS[result.model], 18, 146
+    lift = 2 * (result.blocks - 8)  # a thinner pile of blocks sits higher
     pieces = {
         "dino": f"squares of {PATCH} × {PATCH} pixels",
         "minilm": "words and pieces of words",
@@ -191,19 +195,24 @@ def journey(result: Sensed, tokens: View, steps: View) -> Markup:
         (96, 74, f"2. Turn each into {design.width} numbers"),
         (188, 184, f"3. Run {result.blocks} of {design.title}’s {design.layers} blocks"),
     ]
-    drawn: list[Child] = [text(18, 60, pieces[result.model], size=13)]
+    drawn: list[Child] = [text(inset, 60, pieces[result.model], size=13)]
     for step, (y, height, title) in enumerate(boxes):
-        drawn += [rect(2, y, HALF - 4, height, "rule"), text(18, y + 19, title, "ink bold", 14)]
+        drawn += [rect(2, y, HALF - 4, height, "rule"), text(inset, y + 19, title, "ink bold", 14)]
         drawn.append(path("M", HALF / 2 - 7, y - 13, "h14l-7 9z", kind="arrow") if step else None)
     for behind in reversed(range(result.blocks)):
-        drawn.append(rect(18 + 4 * behind, 252 - 4 * behind + 2 * (result.blocks - 8), 316, 66, "outline"))
-    y = 260 + 2 * (result.blocks - 8)
+        drawn.append(rect(inset + 4 * behind, 252 - 4 * behind + lift, 316, 66, "outline"))
+    y = 260 + lift
     for x, name, job in [(26, "Attention", "tokens share"), (180, "Feed-forward", "each works alone")]:
-        drawn += [rect(x, y, 146, 50, "track"), text(x + 73, y + 16, name, "middle ink bold", 13)]
-        drawn.append(text(x + 73, y + 35, job, "middle"))
-    for y, numbers in zip([134, 336], result.glimpses, strict=True):
+        drawn += [
+            rect(x, y, half_block, 50, "track"),
+            text(x + half_block / 2, y + 16, name, "middle ink bold", 13),
+        ]
+        drawn.append(text(x + half_block / 2, y + 35, job, "middle"))
+    for y, numbers in zip([134, 336], result.vectors[..., :GLIMPSE], strict=True):
         shares = (numbers - numbers.min(axis=1, keepdims=True)) / (np.ptp(numbers, axis=1)[:, None] + 1e-12)
-        drawn.append(window(18, y, 344, 24, 0.1 + 0.9 * stepped(shares)[:, None], tokens, "b07d00"))
+        drawn.append(
+            window(inset, y, HALF - 2 * inset, 24, 0.1 + 0.9 * stepped(shares)[:, None], tokens, "b07d00")
+        )
     drawn += [rect(2, y, HALF - 4, h, "ring", steps.picks(i, name)) for i, (y, h, name) in enumerate(boxes)]
     return svg(HALF, 374, "The three steps that every sense takes", drawn)
 

@@ -14,6 +14,7 @@ from instruments.kit.parameters import LanguageModel, Text, Whole, last_place
 from instruments.kit.sentence import hints, lay_out, token_chip
 from instruments.kit.shapes import HALF, rect, svg, text, token_text
 from instruments.kit.tables import Table, rounded, table
+from instruments.kit.vectors import highest_in_rows
 from instruments.kit.words import counted, label, say, signed, strong
 from instruments.model import Array, Model, Token
 from instruments.model.arithmetic import Matrix
@@ -28,7 +29,6 @@ PRESETS = {
 }
 NEIGHBOURS = 8
 SLAB = 256  # rows of the table unpacked at a time
-GLIMPSE = 32  # how many numbers of each neighbour's vector are drawn
 
 Place = Annotated[int, Whole("Token", 0, last_place)]
 
@@ -54,12 +54,9 @@ class Split:
 @lru_cache(2)
 def row_lengths(model: Model) -> Array:
     """The length of every vector in the embedding table: [vocabulary]."""
-    parts = [model.weights.matrix(file, "table") for file in model.weights.parts("embed")]
-    slabs = (
-        part.rows(list(range(top, min(top + SLAB, part.outputs))))  # [row, width]
-        for part in parts
-        for top in range(0, part.outputs, SLAB)
-    )
+    table = model.weights.table("embed")
+    ids = range(table.outputs)
+    slabs = (table.rows(list(ids[top : top + SLAB])) for top in ids[::SLAB])  # [row, width]
     return np.sqrt(np.concatenate([np.einsum("rw,rw->r", rows, rows) for rows in slabs]))
 
 
@@ -70,17 +67,21 @@ def cosines(vector: Array, table: Matrix, lengths: Array) -> Array:
 
 
 def tokens(model: LanguageModel, text: Text = SENTENCE, place: Place = 2) -> Split:
+    """Cut the text into tokens, look up the chosen one's vector, and find the vectors most like it."""
     pieces = model.tokenize(text)
     ids, table = [token.id for token in pieces], model.weights.table("embed")
     vector = table.rows([ids[place]])[0]  # [width]
     alike = cosines(vector, table, row_lengths(model))  # [vocabulary]
-    best = np.argsort(-alike, kind="stable")[: NEIGHBOURS + 1].tolist()
+    best = [id for [id], _ in highest_in_rows(alike[None], NEIGHBOURS + 1)]  # one will be the token itself
     neighbours = [
         Neighbour(id, model.tokenizer.token(id), float(alike[id]), table.rows([id])[0])
         for id in best
         if id != ids[place]
     ]
     return Split(pieces, ids, place, len(alike), vector, neighbours[:NEIGHBOURS])
+
+
+GLIMPSE = 32  # how many numbers of each neighbour's vector are drawn
 
 
 def chips(result: Split, width: float) -> Markup:
@@ -110,17 +111,21 @@ def vector_picture(vector: Array) -> Markup:
 
 
 def neighbours_picture(result: Split) -> Markup:
-    token, top, pitch, bars = result.tokens[result.place], 22, 34, 250
+    token, headings, top, pitch = result.tokens[result.place], 10, 22, 34
+    names, strips, bars, full, thick = 118, 126, 250, 94, 14
     rows = [Neighbour(token.id, token, 1, result.vector), *result.neighbours]
     tallest = max(float(np.abs(row.vector[:GLIMPSE]).max()) for row in rows)
-    drawn: list[Child] = [text(126, 10, f"first {GLIMPSE} numbers"), text(bars, 10, "likeness, 0 to 1")]
+    drawn: list[Child] = [
+        text(strips, headings, f"first {GLIMPSE} numbers"),
+        text(bars, headings, "likeness, 0 to 1"),
+    ]
     for index, row in enumerate(rows):
         y, hue = top + index * pitch, "" if index else "gold"
         drawn += [
-            token_text(118, y + pitch / 2, row.token, 118, "end spaced", 13),
-            strip(126, y + 1, 112, pitch - 2, row.vector[:GLIMPSE], hue or "neutral", tallest),
-            rect(bars, y + 10, 94, 14, "track"),
-            rect(bars, y + 10, 94 * max(row.cosine, 0), 14, f"bar {hue}"),
+            token_text(names, y + pitch / 2, row.token, names, "end spaced", 13),
+            strip(strips, y + 1, 112, pitch - 2, row.vector[:GLIMPSE], hue or "neutral", tallest),
+            rect(bars, y + (pitch - thick) / 2, full, thick, "track"),
+            rect(bars, y + (pitch - thick) / 2, full * max(row.cosine, 0), thick, f"bar {hue}"),
             text(HALF - 1, y + pitch / 2, f"{row.cosine:.2f}", "end ink"),
         ]
     return svg(HALF, top + len(rows) * pitch + 4, "The tokens whose vectors are most alike", drawn)

@@ -36,7 +36,6 @@ RATES = {"tiny": 0.0001, "medium": 0.01, "huge": 1.0}
 STEPS = 200
 SAVED = [*range(0, 60, 10), *range(60, STEPS + 1, 20)]  # closer together while change is quick
 WRITTEN = 96  # characters in a sample of text
-A_WORD = r"\w[\w'’]{0,13}"
 
 
 @dataclass(frozen=True)
@@ -77,7 +76,7 @@ class Training:
     blind: float  # the loss of giving every character the same chance
     examples: list[str]  # each is a prompt and its right answer; the first is the example
     checkpoints: list[Checkpoint]
-    words: frozenset[str] = field(repr=False)  # those of the text, to mark in a sample
+    text: str = field(repr=False)
 
 
 def score(model: Tables, batch: Batch) -> Score:
@@ -96,6 +95,7 @@ def examine(step: int, model: Tables, lesson: Lesson, rolls: Sequence[float | No
 
 
 def training(text: Text = RHYME, task: Task = "text", rate: Rate = "medium", seed: Seed = 0) -> Training:
+    """Start from random numbers, take small steps that lower the loss, and test the model on the way."""
     dice = np.random.default_rng(seed)
     lesson = reading(text, dice) if task == "text" else game(text, task == "reverse", dice)
     start = noise(len(lesson.alphabet), CONTEXT, dice)
@@ -107,8 +107,11 @@ def training(text: Text = RHYME, task: Task = "text", rate: Rate = "medium", see
             checkpoints.append(examine(step, model, lesson, rolls))
     examples = [lesson.spell([*ids, answers[-1]]) for ids, answers in zip(*lesson.shown, strict=True)]
     size, blind = sum(table.size for table in start), math.log(len(lesson.alphabet))
-    words = frozenset(re.findall(A_WORD, text))
-    return Training(task, size, lesson.alphabet, blind, examples, checkpoints, words)
+    return Training(task, size, lesson.alphabet, blind, examples, checkpoints, text)
+
+
+A_WORD = r"\w[\w'’]{0,13}"
+INSET, LINE, TYPE = 12, 21, 15  # of the samples: the margin, the height of a line and the size of the type
 
 
 def visible(characters: str) -> str:
@@ -119,26 +122,26 @@ def visible(characters: str) -> str:
 
 def prose(result: Training, saved: Checkpoint, top: float) -> list[Child]:
     """The sample in lines, with the words that it has spelt right marked."""
-    sample = result.examples[0][0] + saved.samples[0]
+    sample, words = result.examples[0][0] + saved.samples[0], set(re.findall(A_WORD, result.text))
     lines: list[list[Child]] = [[]]
-    room = across = (HALF - 24) / (LETTER * 15)
+    room = across = (HALF - 2 * INSET) / (LETTER * TYPE)
     for piece in re.findall(rf"{A_WORD}|\W", sample):
         width = columns(visible(piece).replace("’", "'"))
         if width > room:
             lines, room = [*lines, []], across
         room -= width
-        lines[-1].append(tag("tspan", visible(piece), class_="share" if piece in result.words else None))
-    return [text(12, top + 21 * row, pieces, "mono", 15) for row, pieces in enumerate(lines[:3])]
+        lines[-1].append(tag("tspan", visible(piece), class_="share" if piece in words else None))
+    return [text(INSET, top + LINE * row, pieces, "mono", TYPE) for row, pieces in enumerate(lines[:3])]
 
 
 def answers(result: Training, saved: Checkpoint, top: float) -> list[Child]:
     drawn: list[Child] = []
     for row, (example, sample) in enumerate(zip(result.examples, saved.samples, strict=True)):
-        y, written = top + 21 * row, example[:-WORD] + sample
+        y, written = top + LINE * row, example[:-WORD] + sample
         hits = [place for place in range(WORD + 1, len(example)) if written[place] == example[place]]
         for place, glyph in enumerate(visible(written).replace("\xa0", "·")):
-            drawn.append(text(20 + 21 * place, y, glyph, f"mono middle {'share' * (place in hits)}", 15))
-        drawn.append(text(HALF - 12, y, f"{len(hits)} of {WORD} right", "end"))
+            drawn.append(text(20 + LINE * place, y, glyph, f"mono middle {'share' * (place in hits)}", TYPE))
+        drawn.append(text(HALF - INSET, y, f"{len(hits)} of {WORD} right", "end"))
     return drawn
 
 
@@ -148,6 +151,7 @@ def progress(result: Training, view: View) -> Markup:
     gap = math.ceil(max(*practice, *test, 1) / 4)
     ticks = range(0, math.ceil(max(*practice, *test, result.blind, 1)) + gap, gap)
     x, y = Scale(0, STEPS, 40, HALF - 12), Scale(0, ticks[-1], 196, 28)
+    above, below = 11, 248  # the lines of words on either side of the chart
     steps: dict[float, str] = {step: str(step) for step in range(0, STEPS + 1, 50)}
     heading = (
         "What it writes (bold: a word from the text)" if result.task == "text" else "Its answers to new words"
@@ -155,11 +159,11 @@ def progress(result: Training, view: View) -> Markup:
     drawn: list[Child] = [
         axes(x, y, "steps of training", "loss: lower is better", steps, {t: str(t) for t in ticks}),
         line(x, y, (0, STEPS), (result.blind, result.blind), "neutral faint"),
-        path("M", HALF - 124, 11, "h", 20, kind="line neutral faint"),
-        text(HALF - 98, 11, "blind guessing"),
+        path("M", HALF - 124, above, "h", 20, kind="line neutral faint"),
+        text(HALF - 98, above, "blind guessing"),
         line(x, y, SAVED, practice),
         line(x, y, SAVED, test, "neutral dashed") if test else None,
-        text(0, 248, heading, "ink"),
+        text(0, below, heading, "ink"),
         rect(0, 260, HALF, 76, "track"),
     ]
     edges = [x.start - 8, *(x((a + b) / 2) for a, b in pairwise(SAVED)), x.end + 8]
@@ -169,7 +173,7 @@ def progress(result: Training, view: View) -> Markup:
             path("M", x(saved.step), y.start, "V", y.end, kind="line gold"),
             dot(x(saved.step), y(saved.test.loss), 4, "outline neutral") if saved.test else None,
             dot(x(saved.step), y(saved.practice.loss), 4.5),
-            text(HALF, 248, f"step {saved.step}", "end"),
+            text(HALF, below, f"step {saved.step}", "end"),
             (prose if result.task == "text" else answers)(result, saved, 277),
         )
         zone = (edges[index], y.end, edges[index + 1] - edges[index], y.start - y.end)
@@ -179,29 +183,32 @@ def progress(result: Training, view: View) -> Markup:
 
 def inside(result: Training, view: View) -> Markup:
     """The attention square, and beside each marked row the chance of the right answer."""
-    left, top, cell, bars = 38, 60, 22.5, 336
+    left, top, cell, side, heading = 38, 60, 22.5, 21, 28
+    bars, bar_width, aside, room = 336, 44, 11, 20
     tokens = [Token.of(0, "·" if c == " " else visible(c)) for c in result.examples[0]]
     marked = range(CONTEXT - len(result.checkpoints[0].chances), CONTEXT)
     drawn: list[Child] = [
-        text(left, 28, "is looked at (key) →", "key"),
+        text(left, heading, "is looked at (key) →", "key"),
         text(6, top + cell * CONTEXT, "← looks (query)", "query", turn=-90),
-        text(HALF, 28, "right answer,", "end"),
+        text(HALF, heading, "right answer,", "end"),
         text(HALF, 45, "its chance", "end"),
     ]
     for query, token in enumerate(tokens[:-1]):
         y = top + (query + 0.5) * cell
-        drawn.append(token_text(left + (query + 0.5) * cell, top - 11, token, 20, "key middle", 13))
-        drawn.append(token_text(left - 11, y, token, 20, "query middle", 13))
+        drawn.append(token_text(left + (query + 0.5) * cell, top - aside, token, room, "key middle", 13))
+        drawn.append(token_text(left - aside, y, token, room, "query middle", 13))
         for place in range(CONTEXT):
-            box = rect(left + place * cell, y - 10.5, 21, 21, "hatch" if place > query else None)
+            box = rect(left + place * cell, y - side / 2, side, side, "hatch" if place > query else None)
             shades = view.shades(saved.attention[query, place] for saved in result.checkpoints)
             drawn.append(box if place > query else group(box, shades, class_="cell"))
         if query in marked:
             chances = [saved.chances[query - marked.start] for saved in result.checkpoints]
-            numbers = (text(bars + 22, y, percent(chance), "middle", 11) for chance in chances)
+            numbers = (text(bars + bar_width / 2, y, percent(chance), "middle", 11) for chance in chances)
             shown = (group(number, view.only(index)) for index, number in enumerate(numbers))
-            drawn.append(token_text(bars - 11, y, tokens[query + 1], 20, "middle", 13))
-            drawn.append(group(rect(bars, y - 10.5, 44, 21), shown, view.shades(chances), class_="cell"))
+            drawn.append(token_text(bars - aside, y, tokens[query + 1], room, "middle", 13))
+            drawn.append(
+                group(rect(bars, y - side / 2, bar_width, side), shown, view.shades(chances), class_="cell")
+            )
     if marked.start:
         drawn.append(text(HALF, top + cell * marked.start / 2, "not marked", "end"))
     return svg(HALF, top + cell * CONTEXT + 4, "Attention on one example", drawn)

@@ -30,8 +30,6 @@ PRESETS = {
 }
 BREAD = Sound("bread")
 TICK = FRAME / RATE  # seconds in a frame
-SLICE = 0.2  # seconds in a row of the table
-TALL = 292  # the height of the two half panels
 
 
 @dataclass(frozen=True)
@@ -47,8 +45,7 @@ class Heard:
     layers: int
     frames: int
     looks: Array = field(repr=False)  # [token, frame]
-    loudness: Array = field(repr=False)  # [frame]
-    clip: Array = field(repr=False)  # [sample], as the model heard it
+    clip: Array = field(repr=False)  # [sample], as Whisper heard it
 
 
 def stretch(look: Array) -> tuple[int, int]:
@@ -66,6 +63,7 @@ def two_towers(
     sound: Annotated[Sound, Sounds("Sound")] = BREAD,
     played: Annotated[str, Choice("Whisper hears it", ("forwards", "backwards", "muted"))] = "forwards",
 ) -> Heard:
+    """Have Whisper write down the sound, and find the stretch that it listens to for each token."""
     clip = sound.samples(model)
     clip = {"forwards": clip, "backwards": clip[::-1], "muted": np.zeros_like(clip)}[played]
     written = model.transcribe(clip)
@@ -82,9 +80,20 @@ def two_towers(
         layers=model.design.layers,
         frames=looks.shape[1],
         looks=looks,
-        loudness=np.maximum.reduceat(np.abs(clip), np.arange(0, len(clip), FRAME)),
         clip=clip,
     )
+
+
+SLICE = 0.2  # seconds in a row of the table
+TALL = 292  # the height of the two half panels
+ROOF = 44  # where the wires leave the towers
+WAVE = 70  # the height of the waveform's track
+TOWER, FLOOR, STOREY, BLOCK = 128, 190, 42, 35  # a tower's width, and its blocks' first top, pitch and height
+
+
+def loudness(clip: Array) -> Array:
+    """The loudest sample in each frame: [sample] -> [frame]."""
+    return np.maximum.reduceat(np.abs(clip), np.arange(0, len(clip), FRAME))
 
 
 def pooled(values: Array, most: int, time: Scale) -> tuple[Array, Array]:
@@ -94,9 +103,9 @@ def pooled(values: Array, most: int, time: Scale) -> tuple[Array, Array]:
     return np.interp(middles, (0, len(values)), (time.start, time.end)), np.maximum.reduceat(values, starts)
 
 
-def waveform(loudness: Array, time: Scale, y: float, height: float) -> Markup:
+def waveform(clip: Array, time: Scale, y: float, height: float) -> Markup:
     room = time.end - time.start
-    xs, peaks = pooled(loudness, int(room / 2), time)
+    xs, peaks = pooled(loudness(clip), int(room / 2), time)
     halves = 0.5 + peaks / max(peaks.max(), 0.05) * height / 2
     bars = [step for x, half in zip(xs, halves, strict=True) for step in ("M", x, y - half, "v", 2 * half)]
     return shape(bars, class_="comb neutral", stroke_width=0.62 * room / len(xs))
@@ -123,18 +132,18 @@ def beam(look: Array, ends: Array, spot: Spot, time: Scale, floor: float) -> lis
     return [
         shape(down + up, class_="bar gold pale"),
         shape([*hills, time.end, tops[-1], "V", floor], class_="bar"),
-        rect(left, floor + 3, right - left, 70, "ring chosen"),
+        rect(left, floor + 3, right - left, WAVE, "ring chosen"),
     ]
 
 
 def listening(result: Heard, steps: View, width: float) -> Markup:
-    sizes = (17, 15, 13) if width > NARROW else (13,)
-    layouts = [lay_out(result.tokens, width, size, top=6, line=size + 19) for size in sizes]
-    spots = next((spots for spots in layouts if spots[-1].y == 6), layouts[-1])
+    sizes, top, margin = (17, 15, 13) if width > NARROW else (13,), 6, 12
+    layouts = [lay_out(result.tokens, width, size, top=top, line=size + 19) for size in sizes]
+    spots = next((spots for spots in layouts if spots[-1].y == top), layouts[-1])
     spare = (width - max(spot.x + spot.width for spot in spots)) / 2
     spots = [spot._replace(x=spot.x + spare) for spot in spots]
     floor = max(spots[-1].y, 38) + 126
-    time = Scale(0, result.frames * TICK, 12, width - 12)
+    time = Scale(0, result.frames * TICK, margin, width - margin)
     beams, chips = [], []
     for place, (token, spot) in enumerate(zip(result.tokens, spots, strict=True)):
         lit = beam(result.looks[place], result.stretches[place], spot, time, floor)
@@ -142,64 +151,75 @@ def listening(result: Heard, steps: View, width: float) -> Markup:
         written = steps.shades(0 if place <= step else -0.01 for step in range(steps.count))
         picks = steps.picks(place, f"{label(token)}, place {place}")
         chips.append(token_chip(0, token, spot, picks, written))
-    sound = rect(4, floor + 3, width - 8, 70, "track"), waveform(result.loudness, time, floor + 38, 60)
-    drawn = sound, time_axis(time, floor + 73), beams, chips
+    sound = (
+        rect(4, floor + 3, width - 8, WAVE, "track"),
+        waveform(result.clip, time, floor + 3 + WAVE / 2, 60),
+    )
+    drawn = sound, time_axis(time, floor + 3 + WAVE), beams, chips
     return svg(width, floor + 112, "The written tokens, above the sound that each listens to", drawn)
 
 
 def tower(x: float, layers: int, masked: bool) -> list[Child]:
     """Blocks from the bottom up. Each shows the shape of its attention square."""
-    drawn: list[Child] = [path("M", x + 64, 236, "V", 44, kind="wire neutral")]
+    drawn: list[Child] = [path("M", x + TOWER / 2, 236, "V", ROOF, kind="wire neutral")]
     for layer in range(layers):
-        y = 190 - 42 * layer
+        y = FLOOR - STOREY * layer
         cells = [(row, column) for row in range(4) for column in range(row + 1 if masked else 4)]
-        drawn += [rect(x, y, 128, 35, "outline"), rect(x + 7, y + 5, 25, 25, "hatch") if masked else None]
-        drawn += [rect(x + 7 + 6.5 * column, y + 5 + 6.5 * row, 5.5, 5.5, "bar") for row, column in cells]
+        left, top, side, pitch, cell = x + 7, y + 5, 25, 6.5, 5.5
+        drawn += [
+            rect(x, y, TOWER, BLOCK, "outline"),
+            rect(left, top, side, side, "hatch") if masked else None,
+        ]
+        drawn += [rect(left + pitch * column, top + pitch * row, cell, cell, "bar") for row, column in cells]
         drawn.append(text(x + 40, y + 18, "looks back" if masked else "looks all over", "ink"))
     return drawn
 
 
 def towers(result: Heard, steps: View) -> Markup:
-    left, right, bus = 4, HALF - 132, 206
+    left, right, bus = 4, HALF - 4 - TOWER, 206
+    picked, names, details = 31, 272, 287  # the heights of three lines of words
     drawn: list[Child] = [tower(left, result.layers, False), tower(right, result.layers, True)]
-    drawn.append(path("M", left + 64, 50, "V", 44, "H", bus, "V", 207.5, kind="line key"))
+    drawn.append(
+        path("M", left + TOWER / 2, 50, "V", ROOF, "H", bus, "V", FLOOR + BLOCK / 2, kind="line key")
+    )
     for layer in range(result.layers):
-        y = 207.5 - 42 * layer
+        y = FLOOR + BLOCK / 2 - STOREY * layer
         drawn.append(path("M", bus, y, "H", right - 3, "m", -6, -5, "l", 6, 5, -6, 5, kind="line key"))
     drawn += [
         text(bus - 14, 134, "cross-attention", "middle key bold", 13, turn=-90),
-        text(left + 64, 30, "notes on every frame", "key"),
-        waveform(result.loudness, Scale(0, 1, left, left + 128), 249, 22),
-        text(left + 64, 272, "Reader (encoder)", "middle ink bold", 13),
-        text(left + 64, 287, "no mask, runs once", "middle", 11),
-        text(right + 64, 272, "Writer (decoder)", "middle ink bold", 13),
-        text(right + 64, 287, "masked, runs in a loop", "middle", 11),
+        text(left + TOWER / 2, 30, "notes on every frame", "key"),
+        waveform(result.clip, Scale(0, 1, left, left + TOWER), 249, 22),
+        text(left + TOWER / 2, names, "Reader (encoder)", "middle ink bold", 13),
+        text(left + TOWER / 2, details, "no mask, runs once", "middle", 11),
+        text(right + TOWER / 2, names, "Writer (decoder)", "middle ink bold", 13),
+        text(right + TOWER / 2, details, "masked, runs in a loop", "middle", 11),
     ]
     for place, token in enumerate(result.tokens):
         so_far = f"{place} written so far" if place else "nothing written yet"
         out = (
-            rect(right, 18, 128, 26, "ring chosen"),
-            token_text(right + 7, 31, token, 80, size=13),
-            text(right + 122, 31, percent(result.chances[place]), "share end"),
+            rect(right, 18, TOWER, 26, "ring chosen"),
+            token_text(right + 7, picked, token, 80, size=13),
+            text(right + 122, picked, percent(result.chances[place]), "share end"),
         )
-        drawn.append(group(out, text(right + 64, 248, so_far, "middle ink"), steps.only(place)))
+        drawn.append(group(out, text(right + TOWER / 2, 248, so_far, "middle ink"), steps.only(place)))
     return svg(HALF, TALL + 4, "The encoder passes its notes to every block of the decoder", drawn)
 
 
 def staircase(result: Heard, steps: View) -> Markup:
-    time, pitch = Scale(0, result.frames * TICK, 76, HALF - 12), (TALL - 54) / steps.count
-    left = 0 if pitch >= 15 else time.start - 2  # a thin ring would strike through its label
-    grid = time.start, 18, time.end - time.start, TALL - 54
+    top, height, line_height = 18, TALL - 54, 15
+    time, pitch = Scale(0, result.frames * TICK, 76, HALF - 12), height / steps.count
+    left = 0 if pitch >= line_height else time.start - 2  # a thin ring would strike through its label
+    grid = time.start, top, time.end - time.start, height
     drawn: list[Child] = [
         text(0, 7, "token (query) ↓", "query bold"),
         text(time.end, 7, "frame of sound (key) →", "end key bold"),
         rect(*grid, "track"),
         pixels(*grid, result.looks / result.looks.max(axis=1, keepdims=True)),
-        time_axis(time, TALL - 36),
+        time_axis(time, top + height),
     ]
     for place, token in enumerate(result.tokens):
-        y, picks = 18 + place * pitch, steps.picks(place, f"Row of {label(token)}")
-        if place % math.ceil(15 / pitch) == 0:
+        y, picks = top + place * pitch, steps.picks(place, f"Row of {label(token)}")
+        if place % math.ceil(line_height / pitch) == 0:
             drawn.append(token_text(time.start - 6, y + pitch / 2, token, 68, "end"))
         drawn.append(rect(left, y, time.end + 2 - left, pitch, "ring", picks))
     return svg(HALF, TALL + 4, "Cross-attention from every token to every frame", drawn)
@@ -227,7 +247,7 @@ def tables(result: Heard) -> list[Table]:
     shares = np.add.reduceat(result.looks, starts, axis=1) / result.looks.sum(axis=1, keepdims=True)
     slices = {
         "from (s)": rounded(starts * TICK),
-        "peak loudness (0 to 1)": rounded(np.maximum.reduceat(result.loudness, starts)),
+        "peak loudness (0 to 1)": rounded(np.maximum.reduceat(loudness(result.clip), starts)),
         **{f"share (%) from {name}": row for name, row in zip(names, percents(shares), strict=True)},
     }
     return [

@@ -45,28 +45,17 @@ class Journey(Comparison):
     worked: Array  # [width]: what the feed-forward layer adds
     guesses: list[Guess]  # [layer]: the first choice, if the model stopped after that block
     side_by_side: bool
-    flow: Flow = field(repr=False)
+    streams: list[Array] = field(repr=False)  # [depth][token, width], of every token
+    weights: Array = field(repr=False)  # [head, query, key], in the chosen block
+    firing: Array = field(repr=False)  # [token, neuron], in the chosen block
 
 
-def trace(
-    tokens: list[Token], run: Run, weights: Array, neurons: Array, guesses: list[Guess], layer: int
-) -> Flow:
-    """Keep what fits the picture. In a long text, the first lane stands for all the earlier tokens."""
-    first = max(0, len(tokens) - LANES)
-    depths = [run.embedded[first:]]
+def at_every_depth(run: Run) -> list[Array]:
+    """The stream as it starts, then after each block's attention and after its feed-forward layer."""
+    streams = [run.embedded]  # [token, width]
     for block in run.layers:
-        depths += [depths[-1] + block.moved[first:], block.stream[first:]]
-    streams = np.stack(depths)  # [depth, lane, width]
-    typical = np.median(np.abs(streams), axis=-1, keepdims=True)
-    threads = (1 + np.tanh(streams[..., :THREADS] / typical / 1.5)) / 2
-    gathered = np.add.reduceat(weights[:, first:], [0, *range(first + 1, len(tokens))], axis=-1)
-    lanes: list[Token | None] = list(tokens[first:])
-    if first:
-        lanes[0], gathered[:, 0] = None, 0
-    ranks = np.argsort(np.argsort(-neurons[first + 1 :], axis=1), axis=1).min(axis=0)  # [neuron]
-    liveliest = np.sort(np.argsort(ranks, kind="stable")[: len(SEEDS)])  # each token's strongest comes first
-    firing = np.tanh(np.maximum(neurons[first:, liveliest], 0))
-    return Flow(lanes, threads, gathered, firing, guesses, layer, layer in run.edits.cut)
+        streams += [streams[-1] + block.moved, block.stream]
+    return streams
 
 
 def whole_model(
@@ -75,6 +64,7 @@ def whole_model(
     layer: Annotated[int, Whole("Block", 0, last_layer)] = 6,
     keep: Annotated[bool, Switch("Keep this block")] = True,
 ) -> Journey:
+    """Run the text through every block, and keep what happens to its last token in the chosen one."""
     tokens, edits = model.tokenize(text), Edits(cut=() if keep else (layer,))
     forecasts = compare(model, tokens, edits)
     whole = model.run(tokens, until=layer)
@@ -94,8 +84,31 @@ def whole_model(
         worked=whole.stream(layer)[-1] - whole.entering(layer)[-1] - moved,
         guesses=[reading.guesses[0] for reading in read_stream(model, run, forecasts.favourite.token)],
         side_by_side=model.design.wiring == "side by side",
-        flow=trace(tokens, run, weights, neurons, forecasts.after, layer),
+        streams=at_every_depth(run),
+        weights=weights,
+        firing=neurons,
     )
+
+
+GLIMPSE, TILES, FIRST_FEW = 96, 12, 4  # numbers drawn as bars, tokens on a card, and numbers in a table
+FOOT = 116  # where a card's row of numbers goes
+
+
+def trace(result: Journey) -> Flow:
+    """Keep what fits the picture. In a long text, the first lane stands for all the earlier tokens."""
+    tokens, neurons = result.tokens, result.firing
+    first = max(0, len(tokens) - LANES)
+    streams = np.stack([stream[first:] for stream in result.streams])  # [depth, lane, width]
+    typical = np.median(np.abs(streams), axis=-1, keepdims=True)
+    threads = (1 + np.tanh(streams[..., :THREADS] / typical / 1.5)) / 2
+    gathered = np.add.reduceat(result.weights[:, first:], [0, *range(first + 1, len(tokens))], axis=-1)
+    lanes: list[Token | None] = list(tokens[first:])
+    if first:
+        lanes[0], gathered[:, 0] = None, 0
+    ranks = np.argsort(np.argsort(-neurons[first + 1 :], axis=1), axis=1).min(axis=0)  # [neuron]
+    liveliest = np.sort(np.argsort(ranks, kind="stable")[: len(SEEDS)])  # each token's strongest comes first
+    firing = np.tanh(np.maximum(neurons[first:, liveliest], 0))
+    return Flow(lanes, threads, gathered, firing, result.after, result.layer, result.cut)
 
 
 def going_in(result: Journey) -> list[Stage]:
@@ -113,8 +126,8 @@ def going_in(result: Journey) -> list[Stage]:
             "Each has its own number. A common word is one token. A rare word takes several.",
             counted(count, "token"),
             to_chapter("words-pictures-sounds", "Words, pictures, sounds"),
-            f"{'The last twelve tokens' if count > 12 else 'Each token'}, by number. A dot is a space.",
-            tiles([(token, f"no. {token.id}", 0) for token in result.tokens[-12:]]),
+            f"{'The last twelve tokens' if count > TILES else 'Each token'}, by number. A dot is a space.",
+            tiles([(token, f"no. {token.id}", 0) for token in result.tokens[-TILES:]]),
         ),
         Stage(
             STAGES[1],
@@ -123,9 +136,11 @@ def going_in(result: Journey) -> list[Stage]:
             + ("A second list is added, to mark its place." if place.any() else "Places are marked later."),
             f"{count} tokens × {width} numbers",
             to_chapter("words-pictures-sounds", "Words, pictures, sounds"),
-            "The last token’s first 96 numbers, as bars",
+            f"The last token’s first {GLIMPSE} numbers, as bars",
             [
-                strip(0, 0, WIDTH, 68, result.embedded[:96], top=4 * float(np.abs(result.embedded).mean())),
+                strip(
+                    0, 0, WIDTH, 68, result.embedded[:GLIMPSE], top=4 * float(np.abs(result.embedded).mean())
+                ),
                 number_rows(72, rows if place.any() else {"vector": result.embedded}),
             ],
         ),
@@ -169,7 +184,7 @@ def inside(result: Journey, heads: View) -> list[Stage]:
             f"{heads.count} heads × {count} × {count} shares",
             to_chapter("attention", "Attention"),
             "Where the last token looks most",
-            [bars, number_rows(116, {"would add" if result.cut else "heads add": result.moved})],
+            [bars, number_rows(FOOT, {"would add" if result.cut else "heads add": result.moved})],
         ),
         Stage(
             STAGES[3],
@@ -181,7 +196,7 @@ def inside(result: Journey, heads: View) -> list[Stage]:
             "The last token’s neurons. Bolder fires harder.",
             [
                 pixels(0, 2, WIDTH, 107, np.maximum(sheet, 0.06)),
-                number_rows(116, {"would add" if result.cut else "they add": result.worked}),
+                number_rows(FOOT, {"would add" if result.cut else "they add": result.worked}),
             ],
         ),
     ]
@@ -267,9 +282,9 @@ def vector_table(result: Journey) -> Table:
         f"from block {result.layer}’s heads": result.moved,
         f"from block {result.layer}’s neurons": result.worked,
     }
-    title = f"The last token’s vectors: the first 4 of {len(result.embedded)} numbers"
-    firsts = rounded([vector[:4] for vector in vectors.values()])
-    return grid(title, "vector", vectors, [f"number {n}" for n in range(1, 5)], firsts)
+    title = f"The last token’s vectors: the first {FIRST_FEW} of {len(result.embedded)} numbers"
+    firsts = rounded([vector[:FIRST_FEW] for vector in vectors.values()])
+    return grid(title, "vector", vectors, [f"number {n}" for n in range(1, FIRST_FEW + 1)], firsts)
 
 
 def draw(result: Journey, stage: int = -1, head: int = -1) -> Figure:
@@ -292,7 +307,7 @@ def draw(result: Journey, stage: int = -1, head: int = -1) -> Figure:
         legend.append(note("In this model, both halves of a block read the stream as it enters the block."))
     words = "Put it back" if result.cut else f"Cut block {result.layer}"
     scissors = button(words, sets(words, keep=result.cut), class_="scissors")
-    picture = flowing(result.flow, chosen, heads)
+    picture = flowing(trace(result), chosen, heads)
     panels = [
         panel(
             "Tap a part", picture, *legend, full=True, tools=[chosen.player("stage", seconds=3.5), scissors]

@@ -51,7 +51,7 @@ class Bench(Comparison):
     head: int
     readings: list[Reading]  # [layer]
     weights: Array  # [query, key] of the chosen head; all zero if its block is cut
-    thumbnails: Array = field(repr=False)  # [head, row, column] of the chosen layer
+    every_head: Array = field(repr=False)  # [head, query, key] of the chosen layer
 
 
 def workbench(
@@ -65,6 +65,7 @@ def workbench(
     layer: Layer = 0,
     head: Head = 0,
 ) -> Bench:
+    """Make all the edits at once. Keep the forecast, the guess after each block and one head's attention."""
     tokens = model.tokenize(text)
     edits = Edits(off=off, cut=cut, silenced=silenced, mask=mask, positions=positions)
     result, run = compare(model, tokens, edits), model.run(tokens, edits)
@@ -78,7 +79,7 @@ def workbench(
         head=head,
         readings=read_stream(model, run, result.favourite.token),
         weights=weights[head],
-        thumbnails=shrink(weights),
+        every_head=weights,
     )
 
 
@@ -95,7 +96,7 @@ def named(edits: Edits) -> str | None:
 
 
 def switchboard(result: Bench) -> Markup:
-    edits = result.edits
+    edits, heads_left, heads_width = result.edits, 166, 100
 
     def floor(layer: int, x: float, y: float, height: float) -> Child:
         cut, silent = layer in edits.cut, layer in edits.silenced
@@ -104,9 +105,9 @@ def switchboard(result: Bench) -> Markup:
         opens = sets(f"Open the heads of layer {layer}", layer == result.layer, layer=layer)
         silences = toggles(f"Silence feed-forward layer {layer}", silent, silenced=layer)
         return [
-            part(x, y, 156 - x, height, f"{layer} · cut" if cut else f"block {layer}", cut, cuts),
-            part(166, y, 100, height, f"{off} off" if off else "heads", cut or off > 0, {}),
-            rect(165, y - height / 2 - 1, 102, height + 2, "ring", opens),
+            part(x, y, heads_left - 10 - x, height, f"{layer} · cut" if cut else f"block {layer}", cut, cuts),
+            part(heads_left, y, heads_width, height, f"{off} off" if off else "heads", cut or off > 0, {}),
+            rect(heads_left - 1, y - height / 2 - 1, heads_width + 2, height + 2, "ring", opens),
             part(272, y, 106, height, "silenced" if silent else "feed-forward", cut or silent, silences),
         ]
 
@@ -115,12 +116,12 @@ def switchboard(result: Bench) -> Markup:
 
 def head_switches(result: Bench) -> Markup:
     """Each head's attention square, over its switch."""
-    layer, heads, cut = result.layer, len(result.thumbnails), result.layer in result.edits.cut
-    across = 4 if heads > 4 else 2
-    wide, tall = HALF / across, 378 / (heads // across)
+    layer, heads, cut = result.layer, len(result.every_head), result.layer in result.edits.cut
+    across, height = 4 if heads > 4 else 2, 378
+    wide, tall = HALF / across, height / (heads // across)
     side = min(wide - 12, tall - 42)
     drawn: list[Child] = []
-    for head, thumbnail in enumerate(result.thumbnails):
+    for head, thumbnail in enumerate(shrink(result.every_head)):
         x, y = (head % across + 0.5) * wide - side / 2, head // across * tall + 3
         off, name = (layer, head) in result.edits.off, f"{layer}.{head}"
         switch = toggles(f"Switch off layer {layer}, head {head}", off, off=name)
@@ -139,7 +140,7 @@ def head_switches(result: Bench) -> Markup:
                 switch,
             ),
         ]
-    return svg(HALF, 378, f"The heads of layer {layer}", drawn)
+    return svg(HALF, height, f"The heads of layer {layer}", drawn)
 
 
 def tables(result: Bench) -> list[Table]:

@@ -20,14 +20,17 @@ def listing(name: str) -> tuple[str, str]:
         raise BadInputError(
             f"{quoted(name)} is not in instruments/. Write it like model.transformer.match."
         ) from error
+    offered = getattr(module, "__all__", ())
     own = {
         key: value
         for key, value in vars(module).items()
-        if (inspect.isclass(value) or inspect.isroutine(value)) and value.__module__ == module_name
+        if (inspect.isclass(value) or inspect.isroutine(value))
+        and (value.__module__ == module_name or key in offered)
     }
     if function not in own:
         raise BadInputError(
             f"{module_name} has no function or class {quoted(function)}. {suggestion(function, list(own))}"
         )
     source = textwrap.dedent(inspect.getsource(own[function]))
-    return module_name.replace(".", "/") + ".py", highlight(source, PythonLexer(), HtmlFormatter(nowrap=True))
+    file = own[function].__module__.replace(".", "/") + ".py"
+    return file, highlight(source, PythonLexer(), HtmlFormatter(nowrap=True))

@@ -1,58 +1,27 @@
-"""A forecast before and after an edit: the numbers, the bars and the sentence."""
+"""A forecast before and after an edit, as a sentence, bars and a table. `guesses.py` works it out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-
-import numpy as np
-
-from instruments.model import Array, Edits, Model, Token
 
 from .figure import key, note, panel
+from .guesses import Comparison, Guess, Shift, compare, likeliest
 from .markup import Child, Markup, join
 from .sentence import hints
 from .shapes import HALF, rect, svg, text, token_text
 from .tables import NEXT, Table, percents, table
 from .words import percent, say, strong
 
-
-@dataclass(frozen=True)
-class Guess:
-    id: int
-    token: Token
-    probability: float
-
-
-@dataclass(frozen=True)
-class Shift:
-    token: Token
-    before: float
-    after: float
-
-
-@dataclass(frozen=True)
-class Comparison:
-    tokens: list[Token]
-    before: list[Guess]  # the ten likeliest next tokens, from the whole model
-    after: list[Guess]  # and from the edited one
-    shifts: list[Shift]  # every token in either list, with both its chances
-
-    @property
-    def favourite(self) -> Shift:
-        """What happened to the whole model's first choice."""
-        return self.shifts[0]
-
-
-def likeliest(model: Model, forecast: Array, count: int = 10) -> list[Guess]:
-    ids = sorted(np.argpartition(-forecast, count)[:count].tolist(), key=lambda id: (-forecast[id], id))
-    return [Guess(id, model.tokenizer.token(id), float(forecast[id])) for id in ids]
-
-
-def compare(model: Model, tokens: list[Token], edits: Edits) -> Comparison:
-    whole, edited = model.forecast(tokens), model.forecast(tokens, edits)  # [vocabulary]
-    before, after = likeliest(model, whole), likeliest(model, edited)
-    either = {guess.id: guess.token for guess in before + after}
-    shifts = [Shift(token, float(whole[id]), float(edited[id])) for id, token in either.items()]
-    return Comparison(tokens, before, after, shifts)
+# An instrument imports both halves from here.
+__all__ = [
+    "Comparison",
+    "Guess",
+    "Shift",
+    "compare",
+    "forecast_bars",
+    "forecast_table",
+    "guess_columns",
+    "likeliest",
+    "outcome",
+]
 
 
 def outcome(result: Comparison, edit: str | None) -> Markup:

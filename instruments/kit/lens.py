@@ -1,53 +1,35 @@
-"""The logit lens: a forecast read from the stream part of the way up the tower."""
+"""The guess after each block, as a ladder and a table. `readings.py` works it out."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
-
-import numpy as np
-
-from instruments.model import Model, Run, Token
-from instruments.model.arithmetic import softmax
 
 from .actions import View
-from .forecasts import Guess, guess_columns, likeliest
+from .forecasts import guess_columns
 from .markup import Child, Markup
+from .readings import Reading, read_stream
 from .shapes import HALF, group, path, rect, shade, svg, text, token_text
 from .tables import Table, rounded, table
-from .tower import BOTTOM, TOP
+from .tower import BOTTOM, TALLEST, TOP
 from .words import percent
 
-
-@dataclass(frozen=True)
-class Reading:
-    guesses: list[Guess]  # the likeliest next tokens, if the tower ended here
-    chance: float  # of the token that is being followed
-    size: float  # the length of the last token's vector
-
-
-def read_stream(model: Model, run: Run, followed: Token) -> list[Reading]:
-    """The last token's vector after each block, scored as if it had reached the top."""
-    vectors = np.stack([layer.stream[-1] for layer in run.layers])  # [layer, width]
-    forecasts = softmax(model.logits(vectors))  # [layer, vocabulary]
-    return [
-        Reading(likeliest(model, forecast, 6), float(forecast[followed.id]), float(np.linalg.norm(vector)))
-        for vector, forecast in zip(vectors, forecasts, strict=True)
-    ]
+# An instrument imports both halves from here.
+__all__ = ["Reading", "ladder", "lens_table", "read_stream"]
 
 
 def ladder(readings: Sequence[Reading], cut: Collection[int], blocks: View | None = None) -> Markup:
     """The two best guesses after each block, level with the floors of a tower. `blocks` picks a row."""
     pitch = (BOTTOM - TOP) / len(readings)
-    height, left, width = min(pitch - 4, 38), 66, 154
+    height, left, width = min(pitch - 4, TALLEST), 66, 154
+    stream, headings, ring_left = 18, 10, 38
     middles = [BOTTOM - (layer + 0.5) * pitch for layer in range(len(readings))]
     largest = max(reading.size for reading in readings)
     edge = [(1 + 15 * reading.size / largest, y) for reading, y in zip(readings, middles, strict=True)]
     edge = [(1, BOTTOM), *edge, (edge[-1][0], TOP)]
-    outline = [*((18 - half, y) for half, y in edge), *((18 + half, y) for half, y in reversed(edge))]
+    outline = [*((stream - half, y) for half, y in edge), *((stream + half, y) for half, y in reversed(edge))]
     drawn: list[Child] = [
         path("M", *(number for point in outline for number in point), "Z", kind="bar neutral faint"),
-        text(left - 6, 10, "after block", "end"),
-        text(left + width / 2, 10, "first choice", "middle"),
-        text(left + width * 1.5 + 4, 10, "second choice", "middle"),
+        text(left - 6, headings, "after block", "end"),
+        text(left + width / 2, headings, "first choice", "middle"),
+        text(left + width * 1.5 + 4, headings, "second choice", "middle"),
         text(0, BOTTOM + 9, "↑ the stream, drawn wider as its numbers grow"),
     ]
     for layer, (reading, y) in enumerate(zip(readings, middles, strict=True)):
@@ -61,7 +43,7 @@ def ladder(readings: Sequence[Reading], cut: Collection[int], blocks: View | Non
             )
         if blocks:
             choice = blocks.picks(layer, f"After block {layer}")
-            drawn.append(rect(38, y - height / 2 - 2, HALF - 38, height + 4, "ring", choice))
+            drawn.append(rect(ring_left, y - height / 2 - 2, HALF - ring_left, height + 4, "ring", choice))
     return svg(HALF, BOTTOM + 18, "The best guesses after each block", drawn)
 
 

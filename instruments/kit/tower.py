@@ -11,6 +11,8 @@ from .tables import Table, percents, table
 from .words import label, percent, say
 
 TOP, BOTTOM = 26, 362
+TALLEST = 38  # of one block
+BARS, BAR_LENGTH, BAR_HEIGHT = 206, 134, 12  # beside the blocks
 
 
 def part(
@@ -37,7 +39,7 @@ def tower(
 
     `alone` is a chance for each block, drawn as bars under `heading`.
     """
-    pitch = (BOTTOM - TOP) / layers
+    pitch, wire = (BOTTOM - TOP) / layers, 28
     drawn: list[Child] = [
         path("M", stream, BOTTOM + 10, "V", 16, kind="stream"),
         path("M", stream - 10, 18, "l", 10, -16, "l", 10, 16, "Z", kind="arrow"),
@@ -46,17 +48,17 @@ def tower(
         text(stream - 20, (TOP + BOTTOM) / 2, "the residual stream", "middle", turn=-90),
     ]
     for layer in range(layers):
-        y, height = BOTTOM - (layer + 0.5) * pitch, min(pitch - 4, 38)
-        wires = ("M", stream, y + height / 5, "h", 28, "m", 0, -height * 2 / 5, "h", -28)
+        y, height = BOTTOM - (layer + 0.5) * pitch, min(pitch - 4, TALLEST)
+        wires = ("M", stream, y + height / 5, "h", wire, "m", 0, -height * 2 / 5, "h", -wire)
         drawn.insert(0, path(*wires, kind="wire gone" if layer in gone else "wire"))
-        drawn.append(floor(layer, stream + (42 if layer in gone else 28), y, height))
+        drawn.append(floor(layer, stream + (1.5 * wire if layer in gone else wire), y, height))
         if alone:
             drawn += [
-                rect(206, y - 6, 134, 12, "track"),
-                rect(206, y - 6, 134 * alone[layer], 12, "bar"),
+                rect(BARS, y - BAR_HEIGHT / 2, BAR_LENGTH, BAR_HEIGHT, "track"),
+                rect(BARS, y - BAR_HEIGHT / 2, BAR_LENGTH * alone[layer], BAR_HEIGHT, "bar"),
                 text(HALF - 1, y, percent(alone[layer]), "end"),
             ]
-    return svg(HALF, BOTTOM + 18, "The tower of blocks", drawn, text(206, 10, heading) if alone else None)
+    return svg(HALF, BOTTOM + 18, "The tower of blocks", drawn, text(BARS, 10, heading) if alone else None)
 
 
 def sweep_legend(alone: Sequence[float] | None, followed: Child, offer: str) -> Markup:

@@ -21,7 +21,7 @@ from instruments.runtime.overlay import original_source
 
 BLOCK, OWN = "model/transformer.py", "attention_matrix.py"
 SETTINGS = {"model": "pocket", "text": "the cat sat on the mat", "layer": "2", "head": "2"}
-WEIGHTS = "run.attention(layer)[head], thumbnails"
+WEIGHTS = "every_head[layer][head], every_head"
 
 
 def edited(file, old, new):
@@ -93,8 +93,8 @@ def test_a_harmless_edit_of_any_instrument_draws_the_same(ask, name):
         (BLOCK, "np.where(allowed,", "np.where(~allowed,", "every score hidden"),
         (BLOCK, "math.sqrt(size)", "exit()", "SystemExit"),
         (BLOCK, "return np.where(allowed, scores, -np.inf)", "return None", "It broke on line"),
-        (OWN, WEIGHTS, "run.attention(layer), thumbnails", "shape (4, 7, 7), where the drawing expects"),
-        (OWN, WEIGHTS, "run.attention(layer)[head, :, :3], thumbnails", "shape (7, 3)"),
+        (OWN, WEIGHTS, "every_head[layer], every_head", "shape (4, 7, 7), where the drawing expects"),
+        (OWN, WEIGHTS, "every_head[layer][head, :, :3], every_head", "shape (7, 3)"),
         (OWN, "return Attention(", "Attention(", "nothing (None)"),
     ],
 )

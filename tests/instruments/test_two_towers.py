@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from glassloom.figures.results import load_model, result_of
+from instruments import two_towers
 from instruments.model import Array
 from instruments.model.spectrogram import RATE
 from instruments.runtime.catalogue import find
@@ -53,7 +54,7 @@ def test_the_model_is_given_the_changed_sound() -> None:
     forwards, backwards = hear(sound="moon"), hear(sound="moon", played="backwards")
     assert backwards.text != forwards.text
     assert backwards.chances.mean() < forwards.chances.mean()
-    assert not hear(played="muted").loudness.any()
+    assert not hear(played="muted").clip.any()
 
 
 @pytest.mark.parametrize(
@@ -63,7 +64,7 @@ def test_the_model_is_given_the_changed_sound() -> None:
 def test_silence_and_noise_are_drawn(loudness: float, seconds: float, whole: float, heard: str) -> None:
     noise = np.random.default_rng(0).uniform(-loudness, loudness, int(seconds * RATE))
     result = hear(sound=own(noise, whole))
-    assert result.loudness.shape == (round(seconds * 50),) == result.looks.shape[1:]
+    assert two_towers.loudness(result.clip).shape == (round(seconds * 50),) == result.looks.shape[1:]
     assert 0 <= result.stretches.min() < result.stretches.max() <= seconds + 1e-9
     markup = drawn(result)
     ElementTree.fromstring(f"<div>{markup}</div>")

@@ -7,7 +7,7 @@ from glassloom.figures.results import load_model
 from instruments.kit.flow import LANES, shape
 from instruments.kit.markup import join
 from instruments.model.arithmetic import linear
-from instruments.whole_model import draw, whole_model
+from instruments.whole_model import draw, trace, whole_model
 
 TEXT = "I live in the United"
 LONG = "one two three four five six seven eight nine ten eleven twelve"
@@ -37,7 +37,7 @@ def test_a_vector_is_its_token_plus_its_place() -> None:
 
 
 def test_threads_cross_a_cut_block_unchanged() -> None:
-    kept, cut = (whole_model(load_model("pocket"), TEXT, 2, keep).flow.threads for keep in (True, False))
+    kept, cut = (trace(whole_model(load_model("pocket"), TEXT, 2, keep)).threads for keep in (True, False))
     np.testing.assert_array_equal(cut[:5], kept[:5])
     np.testing.assert_array_equal(cut[6], cut[4])
     assert np.abs(kept[6] - kept[4]).max() > 0.05
@@ -45,11 +45,11 @@ def test_threads_cross_a_cut_block_unchanged() -> None:
 
 def test_a_long_text_gathers_its_earlier_tokens_and_says_so() -> None:
     result = whole_model(load_model("pocket"), LONG, layer=1)
-    hidden = len(result.tokens) - LANES + 1
-    assert result.flow.lanes == [None, *result.tokens[hidden:]]
-    np.testing.assert_allclose(result.flow.weights[:, -1, 0], result.looks[:, :hidden].sum(axis=1), atol=1e-6)
-    np.testing.assert_allclose(result.flow.weights[:, 1:].sum(axis=-1), 1, atol=1e-5)
-    assert not np.triu(result.flow.weights, 1).any()
+    flow, hidden = trace(result), len(result.tokens) - LANES + 1
+    assert flow.lanes == [None, *result.tokens[hidden:]]
+    np.testing.assert_allclose(flow.weights[:, -1, 0], result.looks[:, :hidden].sum(axis=1), atol=1e-6)
+    np.testing.assert_allclose(flow.weights[:, 1:].sum(axis=-1), 1, atol=1e-5)
+    assert not np.triu(flow.weights, 1).any()
     assert f"also reads {hidden} earlier" in join(draw(result).panels)
 
 
