@@ -16,7 +16,7 @@ from instruments.kit.shapes import HALF, dot, group, path, pixels, rect, svg, te
 from instruments.kit.tables import Table, placed, rounded, table
 from instruments.kit.tower import part, sweep_legend, tower, tower_table
 from instruments.kit.vectors import highest_in_rows
-from instruments.kit.words import label, say, signed, strong
+from instruments.kit.words import in_quotes, say, signed, strong
 from instruments.model import Array, Edits, Model, Token
 from instruments.model.arithmetic import gelu, layer_norm, linear
 
@@ -141,7 +141,7 @@ def roll_call(inside: Inside, favourite: Token, chosen: View) -> Markup:
     loudest = max(1.0, *(neuron.firing[-1] for neuron in inside.neurons))
     inset, bars, pitch = 8, 96, 122
     drawn: list[Child] = [
-        text(0, 8, f"These help “{label(favourite, longest=12)}” the most", "ink bold", 13),
+        text(0, 8, f"These help {in_quotes(favourite, longest=12)} the most", "ink bold", 13),
         text(0, 258, "The loudest of the rest", "ink bold", 13),
     ]
     for index, neuron in enumerate(inside.neurons):

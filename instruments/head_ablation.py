@@ -12,7 +12,7 @@ from instruments.kit.markup import Markup
 from instruments.kit.parameters import Heads, LanguageModel, Sweep, Text
 from instruments.kit.shapes import group, rect, shade, text
 from instruments.kit.tables import Table, percents, table
-from instruments.kit.words import label, listed, say, signed
+from instruments.kit.words import in_quotes, listed, say, signed
 from instruments.model import Array, Edits
 
 TITLE = "Switch heads off"
@@ -60,7 +60,7 @@ def head_table(result: Ablation) -> Table:
     if alone is None:
         return table("Each head", columns)
     effects = {
-        f"chance of “{label(favourite.token)}” with only this one off (%)": percents(alone.ravel()),
+        f"chance of {in_quotes(favourite.token)} with only this one off (%)": percents(alone.ravel()),
         "change (points)": percents(alone.ravel() - favourite.before),
     }
     return table("Each head", {**columns, **effects})
@@ -84,7 +84,9 @@ def draw(result: Ablation) -> Figure:
     if result.alone is None:
         legend = sweep_button("Switch off each in turn")
     else:
-        legend = key("scale", say("change in {}’s chance, with just that head off", result.favourite.token))
+        legend = key(
+            "scale", say("change in the chance of {}, with just that head off", result.favourite.token)
+        )
     edit = f"{listed('head', [f'{layer}.{head}' for layer, head in result.off])} off" if result.off else None
     panels = [
         panel("Tap a head to switch it off", head_grid(*result.shape, switch), legend),

@@ -12,7 +12,7 @@ from instruments.kit.parameters import Blocks, LanguageModel, Text
 from instruments.kit.sentence import hints
 from instruments.kit.shapes import HALF, dot, group, path, svg, text
 from instruments.kit.tables import Table, percents, table
-from instruments.kit.words import label, percent, say, strong
+from instruments.kit.words import in_quotes, percent, say, strong
 from instruments.model import Edits, Token
 
 TITLE = "The guess, block by block"
@@ -47,7 +47,7 @@ def climb(result: Lens, blocks: View) -> Markup:
     layers, hue = range(blocks.count), "changed" if result.cut else ""
     x, y = Scale(0, layers[-1], 48, HALF - 12), Scale(0, 1, 160, 28)
     chances = [reading.chance for reading in result.readings]
-    title, shares = f"chance of “{label(result.favourite, longest=16)}”", {0: "0%", 0.5: "50%", 1.0: "100%"}
+    title, shares = f"chance of {in_quotes(result.favourite, longest=16)}", {0: "0%", 0.5: "50%", 1.0: "100%"}
     drawn: list[Child] = [
         axes(x, y, "after block", title, {layer: str(layer) for layer in layers}, shares),
         line(x, y, layers, result.whole, "dashed" if result.cut else ""),
@@ -85,7 +85,7 @@ def tables(result: Lens) -> list[Table]:
     }
     return [
         lens_table(result.readings, result.cut, choices=6),
-        table(f"The chance of “{label(result.favourite)}”", chances),
+        table(f"The chance of {in_quotes(result.favourite)}", chances),
     ]
 
 

@@ -21,10 +21,20 @@ from instruments.kit.parameters import (
     Whole,
 )
 from instruments.kit.sentence import hints, lay_out, token_chip
-from instruments.kit.shapes import HALF, dot, group, path, rect, shade, svg, text, token_text
+from instruments.kit.shapes import HALF, LETTER, dot, group, path, rect, shade, svg, text, token_text
 from instruments.kit.tables import NEXT, Table, percents, placed, rounded, significant, table
-from instruments.kit.words import counted, label, percent, say, signed, strong
-from instruments.kit.written import NOTHING, Numbers, Written, spelt
+from instruments.kit.words import (
+    RUNNING_TEXT,
+    columns,
+    counted,
+    label,
+    mark_name,
+    percent,
+    say,
+    signed,
+    strong,
+)
+from instruments.kit.written import DICE, NOTHING, READER, SETTINGS, Numbers, Written, spelt
 from instruments.model import Array, Token
 from instruments.model.tokenizer import Tokenizer
 
@@ -46,14 +56,14 @@ class Candidate(Guess):
 @dataclass(frozen=True)
 class Writing:
     tokens: list[Token]  # the reader's text
-    added: list[Guess]  # what has been written after it, with the chance that the model gave each
+    added: list[Guess] = field(metadata=RUNNING_TEXT)  # what is written after it, and each token's chance
     continuation: str
     candidates: list[Candidate]
     vocabulary: int
     in_play: int  # how many tokens the dice could land on
     stopped: str  # why nothing more can be written, if so
     written: Written = field(repr=False)
-    rolled: bool = field(repr=False)
+    rolls: int = field(repr=False)  # how many of those tokens were rolled just now
     seed: int = field(repr=False)
 
 
@@ -96,7 +106,7 @@ def next_token(
     """Forecast, roll the dice, add the token that wins, and go round again."""
     typed = model.tokenize(text)
     tokens, end = typed + [model.tokenizer.token(id) for id in written.ids], typed[0].id
-    goal = min(len(tokens) + rolls, MOST_TOKENS)
+    given, goal = len(tokens), min(len(tokens) + rolls, MOST_TOKENS)
     while True:
         ended = tokens[-1].id == end
         forecast = model.forecast(tokens[:-1] if ended else tokens)  # [vocabulary]
@@ -107,9 +117,10 @@ def next_token(
             break
         dice = np.random.default_rng([seed, len(tokens)])
         tokens.append(model.tokenizer.token(roll(odds, dice)))
+        written = written.plus(tokens[-1].id, DICE if np.count_nonzero(odds) > 1 else SETTINGS)
         model.chance(tokens[:-1], tokens[-1])  # remembered now, while the forecast is at hand
 
-    ids = tuple(token.id for token in tokens[len(typed) :])
+    ids = written.ids
     shown = enumerate(spelt(model, ids), len(typed))
     added = [Guess(token.id, token, model.chance(tokens[:place], token)) for place, token in shown]
     words = b"".join(model.tokenizer.spell(id) for id in ids if id != end).decode(errors="replace")
@@ -120,17 +131,23 @@ def next_token(
         for guess, score in zip(best, scores, strict=True)
     ]
     stopped = "end" if ended else "limit" if len(tokens) == MOST_TOKENS else ""
-    so_far, rolled = written._replace(ids=ids), ids != written.ids
+    rolled = len(tokens) - given
     vocabulary, in_play = len(odds) - len(spare), int(np.count_nonzero(odds))
-    return Writing(typed, added, words, candidates, vocabulary, in_play, stopped, so_far, rolled, seed)
+    return Writing(typed, added, words, candidates, vocabulary, in_play, stopped, written, rolled, seed)
 
 
 CENTRE, RADIUS = 156, 94  # how far down the ring's middle is, and its size
+LABEL = 18  # the height of a label round the ring
+CHOSE = {READER: "You chose", DICE: "The dice chose", SETTINGS: "Your settings left only"}
 
 
-def _adds(result: Writing, words: str, *ids: int, rolls: int = 0) -> Attributes:
-    written = result.written._replace(ids=result.written.ids + ids)
-    return {} if result.stopped else sets(words, written=written, rolls=rolls)
+def _writes(result: Writing, guess: Guess) -> Attributes:
+    written = result.written.plus(guess.id, READER)
+    return {} if result.stopped else sets(f"Write {label(guess.token)}", written=written, rolls=0)
+
+
+def _rolls(result: Writing, words: str, rolls: int) -> Attributes:
+    return {} if result.stopped else sets(words, written=result.written, rolls=rolls)
 
 
 def page(result: Writing, width: float) -> Markup:
@@ -177,7 +194,7 @@ def shortlist(result: Writing) -> Markup:
             group(rect(2, y - 13, 102, 26), class_="cell part off" if out else "cell part"),
             token_text(98, y, guess.token, 92, "end spaced", 13),
             text(scores, y, signed(guess.score, 1), "end"),
-            rect(1, y - 15, HALF - 2, 30, "ring", _adds(result, f"Write {label(guess.token)}", guess.id)),
+            rect(1, y - 15, HALF - 2, 30, "ring", _writes(result, guess)),
         ]
     faded = group(drawn, class_="faint" if result.stopped else None)
     return svg(HALF, 22 + len(rows) * pitch, "The likeliest next tokens", faded)
@@ -186,6 +203,17 @@ def shortlist(result: Writing) -> Markup:
 def _round(turn: float, radius: float) -> tuple[float, float]:
     """A point on the ring, a share of the way round from the top."""
     return HALF / 2 + radius * math.sin(turn * math.tau), CENTRE - radius * math.cos(turn * math.tau)
+
+
+def ring_label(x: float, y: float, token: Token, room: float, side: str) -> Markup:
+    """A punctuation mark would be only a speck, so it sits on a chip."""
+    if not mark_name(token):
+        return token_text(x, y, token, room, side)
+    size, height = 16, LABEL
+    width = min(room, columns(label(token)) * LETTER * size + 12)
+    left = x - width * {"": 0, "middle": 0.5, "end": 1}[side]
+    mark = token_text(left + width / 2, y, token, width, "middle bold", size)
+    return group(rect(left, y - height / 2, width, height), mark, class_="cell part")
 
 
 def ring(result: Writing) -> Markup:
@@ -201,16 +229,16 @@ def ring(result: Writing) -> Markup:
         drawn.append(group(arc, opacity=1 - 0.08 * rank) if guess else group(arc, class_="neutral pale"))
         x, y = _round(middle, 130)
         side = "end" if middle > 0.52 else "middle" if middle > 0.48 else ""
-        if share > 0.02 and abs(y - taken) > 14:
+        if share > 0.02 and abs(y - taken) > LABEL:
             room, taken = HALF / 2 - abs(x - HALF / 2), y
-            drawn.append(token_text(x, y, guess.token, room, side) if guess else text(x, y, "the rest", side))
+            drawn.append(ring_label(x, y, guess.token, room, side) if guess else text(x, y, "the rest", side))
     across, down, die = HALF / 2, CENTRE - 14, 40
     spots = (-1, -1), (1, -1), (0, 0), (-1, 1), (1, 1)
     dice = group(
         rect(across - die / 2, down - die / 2, die, die, "outline"),
         [dot(across + x * die / 4, down + y * die / 4, 3.4) for x, y in spots],
         text(HALF / 2, 178, "Finished" if result.stopped else "Roll the dice", "middle ink bold", 13),
-        rect(143, 116, 94, 76, "ring", _adds(result, "Roll the dice", rolls=1)),
+        rect(143, 116, 94, 76, "ring", _rolls(result, "Roll the dice", 1)),
         class_="faint" if result.stopped else None,
     )
     return svg(HALF, 301, "The odds, laid end to end round a ring", drawn, dice)
@@ -226,8 +254,7 @@ def outcome(result: Writing) -> Markup:
     reshaped = None if odds == own else say(" ({} with your settings)", strong(odds))
     ahead = say("Next, {} leads with {}{}.", best.token, strong(own), reshaped)
     if result.added:
-        last, who = result.added[-1], "The dice chose" if result.rolled else "You chose"
-        return say("{} {}. {}", who, last.token, ahead)
+        return say("{} {}. {}", CHOSE[result.written.choosers[-1]], result.added[-1].token, ahead)
     if result.in_play == 1:
         return join(ahead, " Every other token is cut.")
     return join(ahead, f" The dice choose from {counted(result.in_play, 'token')}.")
@@ -249,14 +276,20 @@ def tables(result: Writing) -> list[Table]:
     return [table("The likeliest next tokens", candidates), table("The text so far", so_far)]
 
 
-def draw(result: Writing) -> Figure:
-    ids, fresh = result.written.ids, (result.seed + result.rolled) % 1000  # an undone roll falls anew
+def buttons(result: Writing) -> list[Markup]:
+    """Undo leads back to the very state before a token. Only Reroll changes the dice."""
+    written, count = result.written, len(result.added)
     forward = {} if result.stopped else {"Roll once": 1, f"Roll {BURST}": BURST}
-    buttons = [button(words, _adds(result, words, rolls=rolls)) for words, rolls in forward.items()]
-    for words, kept in (("Undo", ids[:-1]), ("Clear", ())) if ids else ():
-        buttons.append(
-            button(words, sets(words, written=result.written._replace(ids=kept), rolls=0, seed=fresh))
-        )
+    actions = {words: _rolls(result, words, rolls) for words, rolls in forward.items()}
+    for words, kept in (("Undo", count - 1), ("Clear", 0)) if count else ():
+        actions[words] = sets(words, written=written.first(kept), rolls=0)
+    if DICE in written.choosers[count - result.rolls :]:
+        before = written.first(count - result.rolls)
+        actions["Reroll"] = sets("Reroll", written=before, seed=(result.seed + 1) % 1000)
+    return [button(words, action) for words, action in actions.items()]
+
+
+def draw(result: Writing) -> Figure:
     tokens = result.tokens + [guess.token for guess in result.added]
     notes = [key("scale", "stronger colour: the model was surer")] if result.added else []
     notes += hints(tokens)
@@ -266,7 +299,7 @@ def draw(result: Writing) -> Figure:
     legend = key("bar", "with your settings"), key("before", "the model’s own chance")
     warning = note("What the model writes can be untrue or unkind. Known rude words are starred.")
     panels = [
-        panel("The text so far", [tag("div", buttons, class_="presets"), picture], notes, full=True),
+        panel("The text so far", [tag("div", buttons(result), class_="presets"), picture], notes, full=True),
         panel("Tap a token to write it", shortlist(result), *legend),
         panel("Or leave it to the dice", ring(result), warning),
     ]

@@ -13,7 +13,7 @@ from instruments.kit.markup import Child, Markup
 from instruments.kit.parameters import Head, Layer, Models, Slider, Text
 from instruments.kit.shapes import HALF, LETTER, dot, group, path, rect, svg, text, token_text
 from instruments.kit.tables import Table, rounded, table
-from instruments.kit.words import columns, counted, label, say, signed, strong
+from instruments.kit.words import columns, counted, in_quotes, label, say, signed, strong
 from instruments.model import Array, Model, Token
 from instruments.model.arithmetic import layer_norm, linear, rotate
 
@@ -176,7 +176,9 @@ def tables(result: Turning) -> list[Table]:
         angles = {"query": a % 360, "key": b % 360, "between": abs((a - b + 180) % 360 - 180)}
         slid |= {f"pair {pair}, {name} (°)": rounded(angle, 1) for name, angle in angles.items()}
     return [
-        table(f"The key of “{label(result.key)}” and the query of “{label(result.query)}”, slid along", slid),
+        table(
+            f"The key of {in_quotes(result.key)} and the query of {in_quotes(result.query)}, slid along", slid
+        ),
         table("The score at each gap", {"gap": gaps, "score": rounded(result.scores[gaps, 0])}),
     ]
 

@@ -9,13 +9,13 @@ import numpy as np
 from instruments.kit.actions import sets
 from instruments.kit.charts import strip
 from instruments.kit.figure import Figure, both_widths, key, note, panel
-from instruments.kit.markup import Child, Markup, tag
+from instruments.kit.markup import Child, Markup
 from instruments.kit.parameters import LanguageModel, Text, Whole, last_place
 from instruments.kit.sentence import hints, lay_out, token_chip
 from instruments.kit.shapes import HALF, rect, svg, text, token_text
 from instruments.kit.tables import Table, rounded, table
 from instruments.kit.vectors import highest_in_rows
-from instruments.kit.words import counted, label, say, signed, strong
+from instruments.kit.words import chip, counted, in_quotes, label, say, signed, strong
 from instruments.model import Array, Model, Token
 from instruments.model.arithmetic import Matrix
 
@@ -132,7 +132,7 @@ def neighbours_picture(result: Split) -> Markup:
 
 
 def tables(result: Split) -> list[Table]:
-    name, near = label(result.tokens[result.place]), result.neighbours
+    name, near = in_quotes(result.tokens[result.place]), result.neighbours
     split = {"place": range(len(result.ids)), "token (· is a space)": result.tokens, "id": result.ids}
     alike = {
         "token (· is a space)": [each.token for each in near],
@@ -142,8 +142,8 @@ def tables(result: Split) -> list[Table]:
     vector = {"number": range(1, len(result.vector) + 1), "value": rounded(result.vector, 3)}
     return [
         table("The text as tokens", split),
-        table(f"The tokens most like “{name}”", alike),
-        table(f"The vector of “{name}”", vector),
+        table(f"The tokens most like {name}", alike),
+        table(f"The vector of {name}", vector),
     ]
 
 
@@ -153,9 +153,9 @@ def draw(result: Split) -> Figure:
     readout = say(
         "The text makes {}. {} is number {}, and the token most like it is {}.",
         strong(counted(len(result.tokens) - 1, "token")),
-        tag("bdi", label(token, space=True), class_="token") if twins else token,
+        chip(token, space=twins),
         strong(str(token.id)),
-        tag("bdi", label(nearest, space=True), class_="token") if twins else nearest,
+        chip(nearest, space=twins),
     )
     notes = [note(f"Under each token is its id: its place on a list of {result.vocabulary:,}.")]
     scraps = any("\\x" in neighbour.token for neighbour in result.neighbours)

@@ -15,7 +15,7 @@ from instruments.kit.parameters import Choice, Models
 from instruments.kit.sentence import Spot, lay_out, token_chip
 from instruments.kit.shapes import HALF, NARROW, group, path, pixels, rect, shape, svg, text, token_text
 from instruments.kit.tables import Table, percents, placed, rounded, table
-from instruments.kit.words import label, percent, say, strong
+from instruments.kit.words import RUNNING_TEXT, label, percent, say, strong
 from instruments.model import Array, Token
 from instruments.model.spectrogram import RATE
 from instruments.model.speech import FRAME, Listener
@@ -35,7 +35,7 @@ TICK = FRAME / RATE  # seconds in a frame
 @dataclass(frozen=True)
 class Heard:
     text: str
-    tokens: tuple[Token, ...]
+    tokens: tuple[Token, ...] = field(metadata=RUNNING_TEXT)
     chances: Array  # [token]
     stretches: Array  # [token, 2]: from and to, in seconds
     finished: bool

@@ -8,7 +8,7 @@ from .figure import key, sweep_button
 from .markup import Attributes, Child, Markup
 from .shapes import HALF, group, path, rect, svg, text
 from .tables import Table, percents, table
-from .words import label, percent, say
+from .words import in_quotes, percent, say
 
 TOP, BOTTOM = 26, 362
 TALLEST = 38  # of one block
@@ -75,6 +75,8 @@ def tower_table(
     columns = {
         noun: range(layers),
         verb: [layer in gone for layer in range(layers)],
-        f"chance of “{label(followed)}” with only this one {verb} (%)": percents(alone, 2) if alone else None,
+        f"chance of {in_quotes(followed)} with only this one {verb} (%)": percents(alone, 2)
+        if alone
+        else None,
     }
     return table(f"Each {noun}", columns)

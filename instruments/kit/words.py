@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import groupby
 
 from instruments.model import Token
 from instruments.model.tokenizer import START
@@ -11,6 +12,28 @@ from instruments.model.tokenizer import START
 from .markup import Child, Markup, join, tag
 
 SPACES = {" ": "·", "\t": "⇥", "\n": "↵", "\r": "␍"}
+MARKS = {  # the characters that are hard to see or to say in a sentence, by name
+    "full stop": ".",
+    "comma": ",",
+    "question mark": "?",
+    "exclamation mark": "!",
+    "colon": ":",
+    "semicolon": ";",
+    "apostrophe": "'’",
+    "quote mark": '"“”\u2018«»`',
+    "bracket": "()[]{}",
+    "hyphen": "-",
+    "dash": "–—",
+    "slash": "/",
+    "backslash": "\\",
+    "underscore": "_",
+    "space": " \xa0",
+    "tab": "\t",
+    "new line": "\n\r",
+}
+NAMES = {character: name for name, characters in MARKS.items() for character in characters}
+PLAIN_TO_SEE = "*#%&@"  # Unicode calls these punctuation too
+RUNNING_TEXT = {"running text": True}  # `metadata` for a result's field whose tokens are read in a row
 
 
 def _visible(character: str) -> str:
@@ -72,8 +95,39 @@ def strong(text: str, changed: bool = False) -> Markup:
     return tag("strong", text, class_="changed" if changed else None)
 
 
-def chip(token: Token) -> Markup:
-    return tag("bdi", label(token), class_="token start" if token == START else "token")
+def _is_mark(character: str) -> bool:
+    return character in NAMES or (unicodedata.category(character)[0] == "P" and character not in PLAIN_TO_SEE)
+
+
+def mark_name(token: Token) -> str:
+    """Such as "comma" or "2 new lines". Empty unless the token is only punctuation or space."""
+    marks = re.sub(r"^ (?=\S)", "", token.whole).replace("…", "...")
+    if token.piece or not all(map(_is_mark, marks)):
+        return ""
+    runs = [(name, len(list(run))) for name, run in groupby(marks, NAMES.get)]
+    names = [_several(name, count) for name, count in runs if name]
+    return " and ".join(names) if len(names) == len(runs) <= 2 else "punctuation"
+
+
+def _several(name: str, count: int) -> str:
+    if count == 1:
+        return name
+    return f"{count} dots" if name == "full stop" else f"{count} {name}{'es' if name.endswith('sh') else 's'}"
+
+
+def _aside(token: Token) -> str:
+    return f" ({name})" if (name := mark_name(token)) else ""
+
+
+def chip(token: Token, space: bool = False) -> Markup:
+    """A token in a sentence. A punctuation mark is named too, or it would pass for the sentence's own."""
+    kind = "token start" if token == START else "token"
+    return join(tag("bdi", label(token, space), class_=kind), _aside(token))
+
+
+def in_quotes(token: Token, longest: int = 24) -> str:
+    """As `chip`, for a title, where there is only plain text."""
+    return f"“{label(token, longest=longest)}”{_aside(token)}"
 
 
 def say(sentence: str, *values: Child) -> Markup:

@@ -5,11 +5,17 @@ import re
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain, repeat
 from typing import NamedTuple
 
 from instruments.model import Model, Token
 
 from .parameters import MOST_TOKENS, BadInputError, Kind, Known
+
+# Who chose a token. In a link, the letter follows the token's number.
+READER, DICE, SETTINGS = "", "d", "s"
+NAME = re.compile(f"([0-9]{{1,9}})([{DICE}{SETTINGS}]?)")
+PUT_ASIDE = "The tokens written before belong to another text or model. Go back to it, and they return."
 
 
 class Written(NamedTuple):
@@ -17,14 +23,24 @@ class Written(NamedTuple):
 
     ids: tuple[int, ...] = ()
     stamp: str = ""  # of the model and the text that they follow
+    choosers: tuple[str, ...] = ()  # [token]: READER, DICE or SETTINGS
 
     def __str__(self) -> str:
-        return f"{','.join(map(str, self.ids))}@{self.stamp}" if self.ids else ""
+        names = [
+            f"{id}{who}" for id, who in zip(self.ids, chain(self.choosers, repeat(READER)), strict=False)
+        ]
+        return f"{','.join(names)}@{self.stamp}" if names else ""
+
+    def plus(self, id: int, chooser: str) -> "Written":
+        return Written((*self.ids, id), self.stamp, (*self.choosers, chooser))
+
+    def first(self, count: int) -> "Written":
+        return Written(self.ids[:count], self.stamp, self.choosers[:count])
 
 
 @dataclass(frozen=True)
 class Numbers(Kind):
-    """Reads `Written`. What was written after another text, or by another model, is dropped."""
+    """Reads `Written`. What was written after another text, or by another model, is left out."""
 
     control = "hidden"
 
@@ -33,17 +49,19 @@ class Numbers(Kind):
         stamp = format(zlib.crc32((model.name + known["text"]).encode()), "x")
         names = numbers.replace(",", " ").split()
         if names and given not in ("", stamp):
-            known.notes.append("The model or the text has changed, so the tokens written before are cleared.")
+            known.notes.append(PUT_ASIDE)
             names = []
-        if not all(re.fullmatch("[0-9]{1,9}", n) and model.tokenizer.spell(int(n)) for n in names):
+        found = [match for name in names if (match := NAME.fullmatch(name))]
+        ids = tuple(int(match[1]) for match in found)
+        if len(ids) < len(names) or not all(map(model.tokenizer.spell, ids)):
             raise BadInputError(f"{self.label} must be token numbers, with commas between.")
+        written = Written(ids, stamp, tuple(match[2] for match in found))
         start, *typed = model.tokenize(known["text"])
-        ids = tuple(map(int, names))
         room = min(MOST_TOKENS - 1 - len(typed), ids.index(start.id) + 1 if start.id in ids else len(ids))
         if len(ids) > room:
             rule = f"A text stops at its end token, or at {MOST_TOKENS} tokens."
-            raise BadInputError(rule, Written(ids[:room], stamp))
-        return Written(ids, stamp)
+            raise BadInputError(rule, written.first(room))
+        return written
 
 
 NOTHING = Written()

@@ -6,10 +6,11 @@ from urllib.parse import parse_qsl
 import numpy as np
 import pytest
 
+from glassloom.figures.recordings import one_click
 from glassloom.figures.results import load_model
 from instruments.kit.parameters import MOST_TOKENS, BadInputError
 from instruments.model.arithmetic import softmax
-from instruments.next_token import reshape, roll
+from instruments.next_token import draw, reshape, roll
 from instruments.runtime.catalogue import find
 
 CHANCES = np.array([0.5, 0.3, 0.15, 0.05])
@@ -120,10 +121,64 @@ def test_a_new_text_or_model_starts_afresh_and_says_so(change: dict[str, str]) -
     assert opened(**state)[0].added
     assert not opened(**state | change)[0].added
     assert not find("next-token").read(state, load_model).notes
-    assert "are cleared" in find("next-token").read(state | change, load_model).notes[0]
+    assert "they return" in find("next-token").read(state | change, load_model).notes[0]
 
 
 @pytest.mark.parametrize("written", ["cake", "-1", "999999", "1.5"])
 def test_only_token_numbers_can_be_written(written: str) -> None:
     with pytest.raises(BadInputError, match="token numbers"):
         opened(written=written)
+
+
+def after(*presses, **settings):
+    """The result, its buttons and its state. A number taps the candidate of that rank."""
+    state = {"model": "pocket", "text": "One, two, three,", **settings}
+    result, clicks = opened(**state)
+    for press in presses:
+        state = clicks[press if isinstance(press, str) else [c for c in clicks if "Write" in c][press]]
+        result, clicks = opened(**state)
+    return result, clicks, find("next-token").read(state, load_model).state
+
+
+@pytest.mark.parametrize(
+    ("presses", "settings", "opening"),
+    [
+        (["Roll 12", "Undo"], {}, "The dice chose"),
+        (["Roll once", 0, "Undo"], {}, "The dice chose"),
+        ([0, "Roll once", "Undo"], {}, "You chose"),
+        (["Roll once", "Undo", 1], {}, "You chose"),
+        (["Roll once"], {"temperature": "0"}, "Your settings left only"),
+        (["Roll 12", "Undo"], {"top_k": "1"}, "Your settings left only"),
+        ([0], {"temperature": "0"}, "You chose"),
+        ([], {"written": "1740,13@2b630b6c"}, "You chose"),
+    ],
+)
+def test_the_sentence_says_who_chose_the_last_token(presses, settings, opening):
+    assert draw(after(*presses, **settings)[0]).readout.startswith(opening)
+
+
+def test_a_later_change_of_settings_does_not_change_who_chose():
+    state = after("Roll 12", "Undo")[2] | {"temperature": "0"}
+    assert draw(opened(**state)[0]).readout.startswith("The dice chose")
+
+
+@pytest.mark.parametrize("detour", [["Roll once", "Undo"], ["Roll 12", "Clear"], [1, "Undo"]])
+def test_a_tap_after_a_detour_is_one_click_from_the_start(detour):
+    instrument, start = find("next-token"), after(seed="5")[2]
+    reading = instrument.read(start, load_model)
+    recorded = list(one_click(instrument, instrument.show(reading, instrument.compute(reading))))
+    assert after(*detour, seed="5")[2] == start
+    assert after(*detour, 0, seed="5")[2] in recorded
+
+
+def test_reroll_keeps_what_came_before_and_tries_other_dice():
+    first, again = (after(0, "Roll 12", *more)[0] for more in ([], ["Reroll"]))
+    assert (again.added[0], len(again.added)) == (first.added[0], 13)
+    assert again.continuation != first.continuation
+    assert "Reroll" not in after("Roll once", temperature="0")[1] | after("Roll once", 0)[1]
+
+
+def test_a_punctuation_mark_on_the_ring_has_a_chip():
+    result = opened(text="One, two, three")[0]
+    assert result.candidates[0].token == ","
+    assert re.search(r'class="cell part"><rect[^>]*></rect><text[^>]*>,<', draw(result).panels[2])

@@ -45,15 +45,15 @@ def test_a_word_spelt_in_harmless_pieces_is_masked(model):
 
 
 def test_the_readers_own_words_are_left_alone():
-    figure, result = figure_and_result("attention-matrix", text="Moby Dick swam to Wessex")
-    assert words_in(" ".join(result.tokens)) >= {"dick", "sex"}
+    figure, result = figure_and_result("attention-matrix", text="The cock crowed at Picasso")
+    assert words_in(" ".join(result.tokens)) & rude_words() >= {"cock"}
     assert "unmasked" not in figure
 
 
 def test_a_figure_with_nothing_to_star_is_drawn_once():
     instrument = find("attention-matrix")
     with patch.object(instrument, "draw", wraps=instrument.draw) as draw:
-        figure_and_result("attention-matrix", model="pocket", text="Moby Dick swam to Wessex")
+        figure_and_result("attention-matrix", model="pocket", text="The cock crowed at Picasso")
     assert draw.call_count == 1
 
 
@@ -90,3 +90,35 @@ def tokens_in(value):
             yield from tokens_in(item)
     elif hasattr(value, "__dataclass_fields__"):
         yield from tokens_in(list(vars(value).values()))
+
+
+def written_by_model(model, text):
+    """`next-token`'s result with this text written, as a figure shows it."""
+    ids = ",".join(map(str, model.tokenizer.encode(text)))
+    return masked(figure_and_result("next-token", model=model.name, written=ids)[1], rude_words())
+
+
+def test_everyday_words_are_not_starred(model):
+    text = (
+        " A police escort took Moby Dick to Picasso. He cocked his head, pricked his thumb and sucked it."
+        " A blue tit snatched a cockroach from a raccoon in Mongolia."
+        " Cumin is for both sexes, said the assassin."
+    )
+    result = written_by_model(model, text)
+    assert result.continuation == "".join(guess.token for guess in result.added) == text
+
+
+@pytest.mark.parametrize(
+    "word", ["dick", "DICK", "cock", "Fucker", "asshole", "tits", "faggots", "gook", "Paki"]
+)
+def test_slurs_and_obscenities_are_starred(word):
+    result, stars = written_by_model(load_model("pocket"), f" a {word}."), word[0].ljust(len(word), "*")
+    assert result.continuation == "".join(guess.token for guess in result.added) == f" a {stars}."
+
+
+def test_a_plain_obscenity_is_starred_inside_an_unlisted_word():
+    assert "f***" in [guess.token.strip() for guess in written_by_model(load_model("gpt2"), " fuckery").added]
+
+
+def test_guesses_are_not_spared_for_spelling_a_word_by_chance():
+    assert masked([Token.of(1, " cock"), Token.of(2, "ed")], rude_words()) == [" c***", "ed"]

@@ -48,7 +48,6 @@ def test_quick_taps_on_roll_and_undo_all_count(warm):
     visit(warm, "next-token", "Seven owls sat")
     slow = [tap("Roll once", 1) for _ in range(3)][-1]
     assert tap("Undo", 3) == slow[:-3]
-    warm.type("0", "seed")
     assert tap("Roll once", 3) == slow
 
 
