@@ -2,7 +2,6 @@
 
 import ast
 import json
-import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -21,13 +20,32 @@ from ..downloads import Download, compress
 from ..output import Output
 from .results import load_model, remembered
 
-# Shortcuts. Each leads to the first line that matches, in the functions that an instrument calls.
+
+class Landmark(NamedTuple):
+    """The last line of a function that sets a variable or, with no variable, its last statement."""
+
+    file: str
+    function: str
+    variable: str = ""
+
+
+# Shortcuts. Each leads to the first of its landmarks whose function an instrument calls.
 LANDMARKS = {
-    "The √d": r"(dot|score).*/ \w+\.sqrt\(",
-    "The mask": r"= np\.tri\((?!.*window)",
-    "Softmax": r"np\.exp\(scores",
-    "Feed-forward": r"\.bend\(",
-    "The stream": r"x = x \+ .*(feed_forward|neurons)",
+    "The √d": [
+        Landmark("attention_steps.py", "attention_steps", "scores"),
+        Landmark("rotary.py", "rotary", "scores"),
+        Landmark("softmax_scale.py", "softmax_scale"),
+        Landmark("model/transformer.py", "match"),
+        Landmark("model/learning.py", "forward", "attention"),
+    ],
+    "The mask": [Landmark("model/transformer.py", "hide_future", "allowed")],
+    "Softmax": [Landmark("model/arithmetic.py", "softmax", "raised")],
+    "Feed-forward": [Landmark("model/transformer.py", "neurons")],
+    "The stream": [
+        Landmark("gradient_highway.py", "gradients", "x"),
+        Landmark("model/transformer.py", "block", "x"),
+        Landmark("model/learning.py", "forward", "x"),
+    ],
 }
 PLUMBING = {"runtime/catalogue.py", "kit/parameters.py"}  # they call the core, and are not called by it
 
@@ -46,6 +64,17 @@ def functions_in(file: str, source: str) -> Iterator[Function]:
         for node in inside:
             if isinstance(node, ast.FunctionDef):
                 yield Function(file, owner + node.name, node.lineno, node.end_lineno or node.lineno)
+
+
+def line_of(landmark: Landmark, source: str) -> int:
+    tops = ast.parse(source).body
+    [function] = (top for top in tops if isinstance(top, ast.FunctionDef) and top.name == landmark.function)
+    if not landmark.variable:
+        return function.body[-1].lineno
+    names = (node for node in ast.walk(function) if isinstance(node, ast.Name))
+    return max(
+        name.lineno for name in names if name.id == landmark.variable and isinstance(name.ctx, ast.Store)
+    )
 
 
 @contextmanager
@@ -92,11 +121,6 @@ def _tour(instrument: Instrument) -> dict[str, Any]:
     sources = {file: original_source(file) for file in [own, *calls] if file not in PLUMBING}
     every = [function for file, source in sources.items() for function in functions_in(file, source)]
     called = [function for function in every if function.name in calls.get(function.file, ())]
-    lines = [
-        (file, number, line)
-        for file, _, first, last in called
-        for number, line in enumerate(sources[file].split("\n")[first - 1 : last], first)
-    ]
 
     def place(label: str, file: str, line: int) -> dict[str, Any]:
         return {"label": label, "file": file, "line": line}
@@ -105,9 +129,9 @@ def _tour(instrument: Instrument) -> dict[str, Any]:
         return next((f.first for f in every if (f.file, f.name) == (own, name)), 1)
 
     shortcuts = [place("The core", own, start(instrument.core.__name__))]
-    for label, pattern in LANDMARKS.items():
-        found = [place(label, file, number) for file, number, line in lines if re.search(pattern, line)]
-        shortcuts += found[:1]
+    for label, landmarks in LANDMARKS.items():
+        passed = [mark for mark in landmarks if mark.function in calls.get(mark.file, ())]
+        shortcuts += [place(label, mark.file, line_of(mark, sources[mark.file])) for mark in passed[:1]]
     shortcuts.append(place("The drawing", own, start("draw")))
     marked = {shortcut["file"] for shortcut in shortcuts}
     listed = sorted((f for f in every if f.file == own or f in called), key=lambda f: f.file not in marked)

@@ -13,6 +13,7 @@ import {
   lineNumbers,
 } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
+import { folded } from "./folds.js";
 
 /** @param {string} colour @param {number} share */
 const tint = (colour, share) => `color-mix(in srgb, var(--${colour}) ${share}%, transparent)`;
@@ -87,7 +88,7 @@ export class Editor {
     this.file = file;
     const named = EditorView.contentAttributes.of({ "aria-label": `The code of ${file}`, tabindex: "0" });
     const fresh = () => EditorState.create({ doc: this.read(file), extensions: [this.extensions, named] });
-    this.view.setState(this.states.get(file) ?? fresh());
+    this.view.setState(this.states.get(file) ?? folded(fresh(), file));
   }
 
   /** Read every file again. */
