@@ -14,8 +14,8 @@ from glassloom.downloads import read_file, read_index, write_folder
 from glassloom.paths import console
 from instruments.kit.parameters import BadInputError, quoted, suggestion
 from instruments.model import DESIGNS, make_model
+from instruments.model.kernel import ZERO
 from instruments.model.matrices import Packed
-from instruments.model.paired import ZERO
 from instruments.model.weights import Weights
 from instruments.runtime.bridge import read_arrays
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from instruments.model import Array, Model
 from instruments.model.arithmetic import layer_norm
+from instruments.model.kernel import ZERO
 from instruments.model.matrices import Packed
-from instruments.model.paired import ZERO
 from instruments.model.weights import Weights
 
 from .reading import Files, Tensors

@@ -1,14 +1,16 @@
 """The few kinds of arithmetic that a transformer is made of."""
 
 import math
-import sys
 from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from . import kernel
+from .kernel import IN_BROWSER
+from .primitives import exp, total
+
 Array = NDArray[np.floating]
-IN_BROWSER = sys.platform == "emscripten"
 
 
 class Matrix(Protocol):
@@ -33,9 +35,8 @@ class Norm(NamedTuple):
 
 def dot(a: Array, b: Array) -> Array:
     """The dot product of every row of `a` with every row of `b`: [n, size], [m, size] -> [n, m]."""
-    if IN_BROWSER:
-        # The browser's NumPy has no BLAS. There, einsum over contiguous rows is the fast product.
-        return np.einsum("...ns,...ms->...nm", np.ascontiguousarray(a), np.ascontiguousarray(b))
+    if IN_BROWSER and np.result_type(a, b) in kernel.FLOATS:
+        return kernel.dot(a, b)  # the same sums as below, several at a time
     return a @ b.swapaxes(-1, -2)
 
 
@@ -53,8 +54,8 @@ def layer_norm(x: Array, norm: Norm) -> Array:
 
 def softmax(scores: Array) -> Array:
     """Turn each row of scores into shares that are never negative and add up to one."""
-    raised = np.exp(scores - scores.max(axis=-1, keepdims=True))  # the shift avoids overflow
-    return raised / raised.sum(axis=-1, keepdims=True)
+    raised = exp(scores - scores.max(axis=-1, keepdims=True))  # the shift avoids overflow
+    return raised / total(raised)
 
 
 def gelu(x: Array) -> Array:
@@ -63,13 +64,13 @@ def gelu(x: Array) -> Array:
     size = np.abs(x)
     t = 1 / (1 + 0.3275911 / math.sqrt(2) * size)
     series = t * (0.254829592 + t * (-0.284496736 + t * (1.421413741 + t * (-1.453152027 + t * 1.061405429))))
-    return np.maximum(x, 0) - 0.5 * size * series * np.exp(-0.5 * x * x)
+    return np.maximum(x, 0) - 0.5 * size * series * exp(-0.5 * x * x)
 
 
 def gelu_tanh(x: Array) -> Array:
     """GPT-2's approximation of `gelu`: x (1 + tanh u) / 2, written with the cheaper exp."""
     u = math.sqrt(2 / math.pi) * x * (1 + 0.044715 * x * x)
-    return x / (1 + np.exp(np.minimum(-2 * u, 80)))
+    return x / (1 + exp(np.minimum(-2 * u, 80)))
 
 
 def rotate(x: Array, first_place: int, turned: int) -> Array:

@@ -8,6 +8,7 @@ import numpy as np
 from .arithmetic import Array, layer_norm, softmax
 from .cache import Cache, Ids
 from .edits import NO_EDITS, Edits
+from .primitives import exp
 from .stack import Progress, Run, Stack, unwatched
 from .tokenizer import Token, Tokenizer
 from .transformer import neurons
@@ -61,7 +62,7 @@ class Model(Stack):
             for place, logits in zip(places, self.logits(stream[places]), strict=True):  # [vocabulary]
                 logits -= logits.max()
                 right = logits[following[place].id]
-                self._surprise[keys[place]] = float(np.log(np.exp(logits).sum()) - right)
+                self._surprise[keys[place]] = float(np.log(exp(logits).sum()) - right)
         return np.array([self._surprise[key] for key in keys])
 
     def neurons(self, run: Run, layer: int) -> Array:

@@ -8,16 +8,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .arithmetic import IN_BROWSER, Array, Matrix, dot
-from .paired import ZERO, paired_dot
+from .arithmetic import Array, Matrix, dot
+from .kernel import IN_BROWSER, ZERO, byte_dot
 
 
 def _widened(codes: NDArray[np.uint8]) -> Array:
     return np.subtract(codes, ZERO, dtype=np.float32)
 
 
-def _widened_dot(x: Array, codes: NDArray[np.uint8]) -> Array:
-    return dot(x, _widened(codes))
+def _widened_dot(x: Array, codes: NDArray[np.uint8], row_scales: Array, column_scales: Array) -> Array:
+    return dot(x * column_scales, _widened(codes)) * row_scales
 
 
 class Plain(NamedTuple):
@@ -50,18 +50,19 @@ class Packed(NamedTuple):
         return len(self.codes)
 
     def times(self, x: Array) -> Array:
-        product = paired_dot if IN_BROWSER else _widened_dot
-        scaled, size = x * self.column_scales, x.shape[-1] // self.row_scales.shape[1]
-        groups = [slice(start, start + size) for start in range(0, x.shape[-1], size)]
-        parts = zip(groups, self.row_scales.T, strict=True)
-        y: Array = reduce(add, (product(scaled[:, g], self.codes[:, g]) * scales for g, scales in parts))
+        product = byte_dot if IN_BROWSER else _widened_dot
+        if (groups := self.row_scales.shape[1]) == 1:
+            y = product(x, self.codes, self.row_scales[:, 0], self.column_scales)
+        else:
+            xs, codes = np.split(x, groups, axis=-1), np.split(self.codes, groups, axis=-1)
+            y = reduce(add, map(product, xs, codes, self.row_scales.T, np.split(self.column_scales, groups)))
         return y + dot(dot(x, self.right), self.left) if len(self.right) else y
 
     def rows(self, index: list[int] | slice) -> Array:
         codes, scales = _widened(self.codes[index]), self.row_scales[index]
         rows = (codes.reshape(*scales.shape, -1) * scales[..., None]).reshape(codes.shape)
         rows *= self.column_scales
-        return rows + self.left[index] @ self.right if len(self.right) else rows
+        return rows + dot(self.left[index], self.right.T) if len(self.right) else rows
 
 
 class Stacked(NamedTuple):
@@ -78,4 +79,6 @@ class Stacked(NamedTuple):
         return np.concatenate([part.times(x) for part in self.parts], axis=-1)
 
     def rows(self, index: list[int]) -> Array:
-        return np.concatenate([self.parts[row // self.height].rows([row % self.height]) for row in index])
+        parts, rows = np.divmod(index, self.height)
+        by_part = [self.parts[part].rows(rows[parts == part].tolist()) for part in sorted(set(parts))]
+        return np.concatenate(by_part)[parts.argsort(kind="stable").argsort()]  # back in the order asked for

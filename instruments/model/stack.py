@@ -50,16 +50,19 @@ class Stack:
         """`on_block` is told of each block before it is computed, to show progress."""
         self.name, self.design = weights.model, DESIGNS[weights.model]
         self.weights, self._cache, self._on_block = weights, cache or Cache(), on_block
+        self._learned: dict[str, Block] = {}
 
     def learned(self, layer: int, stack: str = "block") -> Block:
         """One block's weights."""
         file, epsilon = f"{stack}-{layer}", self.design.epsilon
-        return Block._make(
-            self.weights.norm(file, name, epsilon)
-            if name.endswith("norm")
-            else self.weights.linear(file, name)
-            for name in Block._fields
-        )
+        if file not in self._learned:
+            self._learned[file] = Block._make(
+                self.weights.norm(file, name, epsilon)
+                if name.endswith("norm")
+                else self.weights.linear(file, name)
+                for name in Block._fields
+            )
+        return self._learned[file]
 
     def forget(self) -> None:
         """Give back the memory that earlier runs hold."""

@@ -8,6 +8,7 @@ import numpy as np
 from .arithmetic import Array, Linear, Norm, dot, layer_norm, linear, rotate, softmax
 from .designs import Design
 from .edits import BlockEdits
+from .primitives import weighted_sums
 
 
 class Block(NamedTuple):
@@ -77,7 +78,7 @@ def attention_weights(queries: Array, keys: Array, edits: BlockEdits) -> Array:
 
 def blend(weights: Array, values: Array, off: frozenset[int]) -> Array:
     """Each head mixes the values by its weights. The heads' results are laid end to end."""
-    mixed = dot(weights, values.transpose(1, 2, 0))  # [head, token, size]
+    mixed = weighted_sums(weights, values.swapaxes(0, 1))  # [head, token, size]
     mixed[list(off)] = 0  # a head that is off outputs zero
     return mixed.swapaxes(0, 1).reshape(weights.shape[1], -1)  # [token, width]
 
