@@ -25,6 +25,7 @@ class Cache:
         """Holds up to `limit` bytes. The default is two GPT-2 runs of the longest text: whole, and edited."""
         self.limit, self.size = limit, 0
         self._kept = OrderedDict[tuple[History, Ids], Activations]()  # the first is the next to go
+        self._texts = dict[History, list[Ids]]()  # what is kept for each history, to spare searching it all
 
     def through(
         self, history: History, ids: Ids, x: Array, block: Callable[[Array, Activations | None], Activations]
@@ -41,18 +42,19 @@ class Cache:
 
     def clear(self) -> None:
         self._kept.clear()
+        self._texts.clear()
         self.size = 0
 
     def _longest_start(self, history: History, ids: Ids) -> tuple[int, Activations | None]:
-        edits, depth = history[-1], len(history)
+        edits = history[-1]
         usable = {history: len(ids)}  # how many tokens a run with these edits can lend
         if edits.window and edits.mask:  # a window hides nothing until it is full
             unlimited = tuple(each._replace(window=0, keep_first=False) for each in history)
             usable[unlimited] = edits.window + edits.keep_first
         lenders = {
-            (other, old): min(_shared(ids, old, edits.mask), usable[other])
-            for other, old in self._kept
-            if len(other) == depth and other in usable
+            (other, old): min(_shared(ids, old, edits.mask), most)
+            for other, most in usable.items()
+            for old in self._texts.get(other, ())
         }
         (other, old), count = max(lenders.items(), key=itemgetter(1), default=(((), ()), 0))
         if not count:
@@ -66,9 +68,14 @@ class Cache:
         for array in result:
             array.flags.writeable = False  # an instrument must not be able to spoil the next run
         self._kept[history, ids] = result
+        self._texts.setdefault(history, []).append(ids)
         self.size += _size(result)
         while self.size > self.limit or len(self._kept) > 512:  # the count keeps the search short
-            self.size -= _size(self._kept.popitem(last=False)[1])
+            (other, old), dropped = self._kept.popitem(last=False)
+            self.size -= _size(dropped)
+            self._texts[other].remove(old)
+            if not self._texts[other]:
+                del self._texts[other]
 
 
 @lru_cache(128)  # every layer asks the same
