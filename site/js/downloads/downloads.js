@@ -1,7 +1,6 @@
 // Fetches the files that glassloom/downloads.py wrote, checks them, and keeps the large ones.
 
 import { del, delMany, get, keys, set } from "idb-keyval";
-import { release } from "../lib/buffers.js";
 import { hasFlag } from "../lib/dom.js";
 import { Problem } from "../lib/problem.js";
 import { ifStorage } from "../lib/storage.js";
@@ -94,16 +93,13 @@ export async function fetchKept(download, signal, onBytes) {
   const stored = await ifStorage(() => get(file, store));
   const kept = stored && (await check(new Blob([stored])).catch(() => undefined));
   if (kept) {
-    release(stored);
     onBytes(size);
     return kept;
   }
   if (stored) await ifStorage(() => del(file, store)); // or a damaged copy would go on counting as saved
   const fetching = fetchChecked(new URL(file, ASSETS), { signal, cache: "no-store" }, check, onBytes);
   const { body, content } = await fetching.catch((error) => explain(download, error));
-  const packed = await body.arrayBuffer();
-  await ifStorage(() => set(file, packed, store));
-  release(packed);
+  await ifStorage(async () => set(file, await body.arrayBuffer(), store));
   return content;
 }
 

@@ -1,7 +1,6 @@
 // Fetches a file and checks it. Pages and the service worker share this, so it knows no edition.
 
 import { createStore } from "idb-keyval";
-import { eachChunk, release } from "../lib/buffers.js";
 import { Problem } from "../lib/problem.js";
 
 /** Where one book keeps Python and its weights. @param {URL} assets */
@@ -41,18 +40,7 @@ async function asPacked(body) {
 export async function unpack([file, , crc], packed) {
   const ending = new DataView(await packed.slice(-8).arrayBuffer());
   if (ending.getUint32(0, true) !== crc) throw new Error(`${file} is damaged`);
-  const content = new Uint8Array(ending.getUint32(4, true));
-  const { readable, writable } = new DecompressionStream("gzip");
-  const writer = writable.getWriter();
-  let filled = 0;
-  await Promise.all([
-    eachChunk(packed.stream(), (chunk) => writer.write(chunk)).then(() => writer.close()),
-    eachChunk(readable, (chunk) => {
-      content.set(chunk, filled);
-      filled += chunk.length;
-    }),
-  ]);
-  return content.buffer;
+  return new Response(packed.stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
 }
 
 /** @template T @param {URL} address @param {RequestInit} options
@@ -83,7 +71,6 @@ export async function fetchChecked(address, options, check, onBytes = () => {}) 
     clearTimeout(timer);
     cause = "It arrived damaged, or a filter replaced it";
     const arrived = new Blob(chunks, { type: response.headers.get("Content-Type") ?? "" });
-    for (const { buffer } of chunks) release(buffer);
     const body = address.pathname.endsWith(".bin") ? await asPacked(arrived) : arrived;
     return { body, content: await check(body) };
   } catch {

@@ -3,6 +3,18 @@
 import { ASSETS, fetchKept, forgetOldFiles, soFar } from "../downloads/downloads.js";
 import { Problem } from "../lib/problem.js";
 
+/** Fetching and unpacking a file leaves several copies of it as garbage, which Chromium is slow to collect.
+ * It does so when buffers have grown by 64 MB. One that is never written to counts, but takes no memory.
+ * No public way asks for a collection. Detaching the spent buffers with `transfer` doubles the tab's peak.
+ * If Chromium changes, this does no harm, and `build.py bench memory` shows it. */
+function inviteCollection() {
+  try {
+    new ArrayBuffer(70e6);
+  } catch {
+    // A browser that cannot find the room has collected already.
+  }
+}
+
 /** How long, in milliseconds, Python may take to start. Pyodide never answers if its WebAssembly fails. */
 const TO_START = 60_000;
 const EMPTY_MODULE = Uint8Array.of(0, 0x61, 0x73, 0x6d, 1, 0, 0, 0);
@@ -38,6 +50,7 @@ class Shipment {
     this.files.set(download[0], count);
     const work = Promise.resolve(this.lanes.shift())
       .then(() => fetchKept(download, this.stopper.signal, onBytes))
+      .finally(inviteCollection)
       .then(use);
     this.lanes.push(work.catch(() => {}));
     return work;

@@ -1,6 +1,5 @@
 // Runs Python. It handles one message at a time and fetches no data: the page hands it every file.
 
-import { release } from "../lib/buffers.js";
 import { boot } from "./boot.js";
 import { confine } from "./confine.js";
 
@@ -59,10 +58,7 @@ self.onmessage = async ({ data }) => {
       return;
     }
     if (data.kind === "start") await start(data);
-    else {
-      addFile(data.model, data.file, data.content);
-      release(data.content);
-    }
+    else addFile(data.model, data.file, data.content);
     tell({ kind: "done" });
   } catch (error) {
     tell({ kind: "failed", error: String(error) });
