@@ -15,11 +15,7 @@ COMPILED_IN = {
     "expat": b"expat_",
     "libffi": b"ffi_call",
     "libmpdec": b"libmpdec",
-<<<<<<< HEAD
     "musl": b"Illegal byte sequence",
-=======
-    "musl": b"MUSL_LOCPATH",
->>>>>>> parent of 4467d4b (Release spent download buffers, in place of provoking the garbage collector)
     "zlib": b"Mark Adler",
     "zstd": b"ZSTD_",
 }
