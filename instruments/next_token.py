@@ -209,10 +209,10 @@ def ring_label(x: float, y: float, token: Token, room: float, side: str) -> Mark
     """A punctuation mark would be only a speck, so it sits on a chip."""
     if not mark_name(token):
         return token_text(x, y, token, room, side)
-    size, height = 16, LABEL
+    size, height = 15, LABEL
     width = min(room, columns(label(token)) * LETTER * size + 12)
     left = x - width * {"": 0, "middle": 0.5, "end": 1}[side]
-    mark = token_text(left + width / 2, y, token, width, "middle bold", size)
+    mark = token_text(left + width / 2, y - 2, token, width, "middle bold", size)  # a comma hangs low
     return group(rect(left, y - height / 2, width, height), mark, class_="cell part")
 
 
