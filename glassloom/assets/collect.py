@@ -43,6 +43,7 @@ def add_assets(output: Output, instruments: list[str], chapters: list[str]) -> d
         "models": models,
         "sources": add_sources(output, instruments),
         "styles": {tool: sheet for tool, [sheet, *_] in zip(tools, tool_styles, strict=True)},
+        "heic": output.add_download("heic", compress(bundled_script("js/media/heic-worker.js", split=True))),
         "chapters": chapters,
         "small": SMALL_MODEL,
     }

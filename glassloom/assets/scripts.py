@@ -14,7 +14,7 @@ from ..output import Output
 from ..paths import DATA, console
 from .fonts import light_fonts
 
-BROWSERS = "es2022,chrome123,firefox125,safari17.5"
+BROWSERS = "es2022,chrome112,firefox115,safari16.4,ios16.4"
 EAGER = {"import-statement", "url-token"}  # in esbuild's metafile, unlike "dynamic-import"
 
 

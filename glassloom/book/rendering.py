@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -110,6 +111,8 @@ def render(document: Document, prose: Prose, documents: Sequence[Document] = ())
                 f"{block.file}:{block.line}: Two figures are called “{figure.id}”. Give one an id."
             )
 
+    folds = count(1)
+
     def part(block: Block) -> dict[str, Any]:
         if block.kind == "prose":
             return {"html": prose.html(block.text, block.line)}
@@ -142,6 +145,8 @@ def render(document: Document, prose: Prose, documents: Sequence[Document] = ())
                 return dict(zip(["file", "html"], listing(block.argument), strict=True))
         linked = len(prose.linked)
         box = {"title": prose.inline(block.argument, block.line), "parts": parts(block.children)}
+        if block.kind in ("deeper", "question"):  # which a search can lead to
+            return {**box, "id": f"fold-{next(folds)}"}
         return {**box, "needs": list(dict.fromkeys(prose.linked[linked:]))} if block.kind == "task" else box
 
     def parts(blocks: list[Block]) -> list[dict[str, Any]]:

@@ -13,6 +13,8 @@ interface Site {
   sources: Download;
   /** The stylesheet of each tool that has one. */
   styles: Record<string, string>;
+  /** The worker that decodes a HEIC photo. */
+  heic: Download;
   chapters: string[];
   small: string;
 }

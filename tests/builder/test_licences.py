@@ -42,6 +42,14 @@ def test_each_npm_package_has_its_notice(notices):
     assert {name for name in names - notices.keys() if not name.startswith("@esbuild/")} == set()
 
 
+def test_the_heic_decoder_has_its_sources_and_both_gnu_licences(notices):
+    wasm = (node_modules() / "libheif-js" / "libheif-wasm" / "libheif.wasm").read_bytes()
+    for version in re.findall(r"lib\w+ (\d+\.\d+\.\d+)", notices["libheif"])[:2]:
+        assert version.encode() in wasm
+    for words in ["github.com/strukturag/libde265", "GNU LESSER GENERAL", "GNU GENERAL"]:
+        assert words in notices["libheif"]
+
+
 def test_what_we_change_is_stated(notices):
     assert "minified" in notices["pyodide"]
     assert "unchanged" not in notices["pyodide"].partition("Mozilla Public License")[0]

@@ -82,6 +82,7 @@ export function safeShown(answer, figure, asked) {
     drawing: markup(answer.drawing ?? "", MOST_MARKUP),
     views: Object.fromEntries(views.slice(0, 8)),
     tables: list(answer.tables).map(safeTable),
+    sound: answer.sound ? text(answer.sound, MOST_MARKUP) : undefined,
   };
 }
 

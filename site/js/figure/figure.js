@@ -146,10 +146,10 @@ export class Figure {
     this.run({ typed, told }, Object.keys(changes));
   }
 
-  /** The reader has chosen a picture or a sound. @param {HTMLInputElement} input */
-  bring(input) {
+  /** The reader has chosen a picture or a sound. @param {Element} part of its control @param {File} file */
+  bring(part, file) {
     this.attempt(async (signal) => {
-      const changes = await readFile(input);
+      const changes = await readFile(part, file);
       if (!signal.aborted) this.change(changes);
     });
   }

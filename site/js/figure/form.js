@@ -5,6 +5,7 @@ import { pick } from "../lib/objects.js";
 import { tabThrough } from "../lib/tab-order.js";
 import { agree } from "../python/engine.js";
 import { Controls } from "./controls.js";
+import { recordSound, takeFile } from "./media.js";
 import { playSound } from "./speaker.js";
 
 /** @typedef {import("./figure.js").Figure} Figure */
@@ -58,14 +59,15 @@ function press(figure, button) {
   // The button is about to go, and would take the keyboard's place in the page with it.
   if (action && action !== "reset") focusStage(figure);
   if (action) ACTIONS[action](figure);
-  if (button.matches("[data-listen]")) playSound(button).catch((error) => figure.fail(error));
+  if (button.matches("[data-listen]")) playSound(figure, button).catch((error) => figure.fail(error));
+  if (button.matches("[data-record]")) recordSound(figure, button).catch((error) => figure.fail(error));
   if (button.dataset.nudge) nudge(figure, button);
 }
 
 /** @param {Figure} figure @param {Event} event */
 function edit(figure, event) {
   const input = /** @type {HTMLInputElement} */ (event.target);
-  if (input.type === "file") return void figure.bring(input);
+  if (input.type === "file") return takeFile(figure, input);
   const { isComposing } = /** @type {InputEvent} */ (event);
   // Half-composed text is not run, so the drawing is marked as behind it.
   figure.element.toggleAttribute("data-composing", Boolean(isComposing));

@@ -31,3 +31,16 @@ export function make(name, properties = {}, ...children) {
 export function say(element, words) {
   if (element.textContent !== words) element.textContent = words;
 }
+
+/** Resolves once an element is not marked as busy. @param {HTMLElement} element @returns {Promise<void>} */
+export const whenIdle = (element) =>
+  new Promise((resolve) => {
+    const watcher = new MutationObserver(look);
+    function look() {
+      if (element.ariaBusy === "true") return;
+      watcher.disconnect();
+      resolve();
+    }
+    watcher.observe(element, { attributeFilter: ["aria-busy"] });
+    look();
+  });

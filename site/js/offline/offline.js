@@ -106,7 +106,7 @@ export async function open() {
   await saver.recall();
   panel.addEventListener("click", act);
   panel.addEventListener("change", () => {
-    saver.chosen = all(panel, "li:has(:checked)").flatMap((row) => row.dataset.model ?? []);
+    saver.chosen = all(panel, ":checked").flatMap((box) => box.closest("li")?.dataset.model ?? []);
     draw();
   });
   draw();

@@ -1,11 +1,13 @@
 // Tells the keyboard and a screen reader where a link has led.
 
-import { hit, one } from "../lib/dom.js";
+import { all, hit, one } from "../lib/dom.js";
 
-/** Scrolling to the heading that a link names would leave the keyboard's place behind. */
+/** Scrolling to the heading or fold that a link names would leave the keyboard's place behind, and the fold shut. */
 export function focusTarget() {
-  const heading = document.getElementById(location.hash.slice(1));
-  if (heading?.matches("h2, h3")) Object.assign(heading, { tabIndex: -1 }).focus({ preventScroll: true });
+  const target = document.getElementById(location.hash.slice(1));
+  if (!target?.matches("h2, h3, details")) return;
+  for (const fold of all(document, "details")) if (fold.contains(target)) fold.toggleAttribute("open", true);
+  Object.assign(target, { tabIndex: -1 }).focus({ preventScroll: true });
 }
 
 export function listenForArrivals() {

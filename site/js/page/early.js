@@ -2,9 +2,14 @@
 
 import { all, hasFlag, make, one } from "../lib/dom.js";
 import { fetchAfresh } from "../lib/http-cache.js";
+import { SUPPORTED } from "../lib/supported.js";
+import { reflectAria } from "./aria.js";
+import { unfoldAnswersForPrint } from "./printing.js";
 import { applyTheme } from "./theme.js";
 
 applyTheme();
+reflectAria();
+unfoldAnswersForPrint();
 document.documentElement.toggleAttribute("data-scripted", true);
 document.documentElement.toggleAttribute("data-embed", hasFlag("embed"));
 
@@ -22,6 +27,7 @@ document.addEventListener("swup:content:replace", () => {
 
 /** Leave the book readable, and say why its figures cannot be changed. @param {string} reason */
 function freeze(reason) {
+  document.documentElement.toggleAttribute("data-frozen", true);
   for (const part of all(document, ".cover, .preview:empty")) part.remove();
   for (const control of all(document, "[data-tool], figure :is(button, input, select, textarea)"))
     control.toggleAttribute("disabled", true);
@@ -55,6 +61,11 @@ addEventListener("DOMContentLoaded", () => {
     for (const link of /** @type {HTMLAnchorElement[]} */ (all(document, "a[href]"))) {
       if (link.protocol === "file:" && link.pathname.endsWith("/")) link.pathname += "index.html";
     }
+  } else if (!SUPPORTED) {
+    const words = "This browser is too old to change the figures, but you can still read the book.";
+    const cure = "Update to Safari 16.4, Chrome 112 or Firefox 115, or newer.";
+    document.body.prepend(make("p", { className: "too-old" }, `${words} ${cure}`));
+    freeze("This browser is too old to change this figure.");
   } else if (failed) {
     fetchAfresh(".js");
     const file = failed.split("/").at(-1);

@@ -24,15 +24,14 @@ document.addEventListener("swup:page:view", () => {
 function showProblem(problem) {
   document.getElementById("live")?.remove();
   if (!problem) return;
-  const box = Object.assign(document.createElement("pre"), { id: "live", role: "alert", popover: "manual" });
+  const box = Object.assign(document.createElement("pre"), { id: "live", role: "alert" });
   box.textContent = `The book could not be built. Mend this and save again.\n\n${problem}`;
-  box.style.cssText = `inset: auto 1rem 1rem; box-sizing: border-box; width: auto; max-width: 60rem;
+  box.style.cssText = `position: fixed; z-index: 9; inset: auto 1rem 1rem; overflow: auto; max-width: 60rem;
     max-height: 60vh; margin: 0 auto; padding: 1rem 1.25rem; border: 2px solid var(--madder, firebrick);
     border-radius: 12px; background: var(--card, Canvas); color: var(--ink, CanvasText);
     box-shadow: 0 8px 40px #0005; font: 0.875rem / 1.5 var(--mono, monospace); white-space: pre-wrap;
     overflow-wrap: anywhere`;
   document.body.append(box);
-  box.showPopover();
 }
 
 /** Everything that cannot be swapped in. @param {Document} page */

@@ -7,6 +7,7 @@ import { listenForEditions } from "../downloads/notice.js";
 import { Figure } from "../figure/figure.js";
 import { all, hasFlag, hit, one } from "../lib/dom.js";
 import { ifStorage } from "../lib/storage.js";
+import { SUPPORTED } from "../lib/supported.js";
 import * as address from "./address.js";
 import { focusTarget, listenForArrivals } from "./arrival.js";
 import { explain } from "./glossary.js";
@@ -122,4 +123,4 @@ function start() {
   wake();
 }
 
-start();
+if (SUPPORTED) start();

@@ -1,6 +1,6 @@
 // Scrolls to a figure and to what changed in it, and offers the way back to the text.
 
-import { all, one } from "../lib/dom.js";
+import { all, one, whenIdle } from "../lib/dom.js";
 
 /** @param {Element} element */
 const box = (element) => element.getBoundingClientRect();
@@ -27,17 +27,6 @@ function scrollToChange(figure, before) {
   const tooTall = box(panel).height > innerHeight - sentence;
   const { top, bottom } = box(tooTall && chosen ? chosen : panel);
   if (bottom > innerHeight) scrollBy(0, Math.max(0, Math.min(bottom + 64 - innerHeight, top - sentence)));
-}
-
-/** @param {HTMLElement} figure @param {() => void} then */
-function whenDrawn(figure, then) {
-  if (figure.ariaBusy !== "true") return;
-  const watcher = new MutationObserver(() => {
-    if (figure.ariaBusy === "true") return;
-    watcher.disconnect();
-    then();
-  });
-  watcher.observe(figure, { attributeFilter: ["aria-busy"] });
 }
 
 /** The offer stands until the reader is back, or has left the figure.
@@ -68,7 +57,8 @@ export function reveal(figure, phrase) {
   offerWayBack(figure, phrase, scrolled);
   const before = all(figure, ".panel").map((panel) => panel.innerHTML);
   const arrived = scrollY;
-  whenDrawn(figure, () => {
+  if (figure.ariaBusy !== "true") return;
+  whenIdle(figure).then(() => {
     if (scrollY !== arrived) return; // the reader has moved on
     scrollToChange(figure, before);
     offerWayBack(figure, phrase, scrolled);

@@ -116,7 +116,7 @@ export class Deck {
 
   /** Put the slide's figure back in the chapter, and shut any meaning that is open. */
   clear() {
-    for (const meaning of all(document, ":popover-open")) meaning.hidePopover();
+    for (const meaning of all(document, ".meaning")) meaning.hidden = true;
     if (!this.frame) return;
     this.slide.figure?.views.pause();
     this.frame.release();

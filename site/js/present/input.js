@@ -26,9 +26,9 @@ const KEYS = {
 };
 
 export const FIELDS = "input, textarea, select, [contenteditable]";
-export const OVERLAYS = "dialog[open], :popover-open";
-/** The Share box, and its QR code shown large. */
-const QR_BOXES = "dialog[open]:is(.poster, :has(.qr))";
+export const OVERLAYS = "dialog[open], .meaning:not([hidden])";
+/** What the Share box holds, and its QR code shown large. */
+const QR_CODES = "dialog[open] .qr, dialog[open].poster";
 /** How far a finger must go, in pixels, to make a swipe. */
 const SWIPE = 60;
 
@@ -41,8 +41,8 @@ const isPlain = (event) =>
 function closeCode(event) {
   const { key } = event;
   const clicks = key.startsWith("Page") || (key.startsWith("Arrow") && !hit(event, "[data-field]"));
-  const boxes = /** @type {HTMLDialogElement[]} */ (clicks ? all(document, QR_BOXES) : []);
-  for (const box of boxes.reverse()) box.close();
+  const boxes = clicks ? all(document, QR_CODES).map((code) => code.closest("dialog")) : [];
+  for (const box of boxes.reverse()) box?.close();
   return boxes.length > 0;
 }
 

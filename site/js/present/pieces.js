@@ -1,11 +1,11 @@
 // Cuts prose into screenfuls. It counts characters and measures nothing, so a slide has one number on every screen.
 
+import { segments } from "../lib/segments.js";
+
 /** The most characters that read well on one slide. */
 const SCREENFUL = 290;
 /** What the gap between two blocks is worth, in characters. */
 const GAP = 45;
-
-const sentences = new Intl.Segmenter("en", { granularity: "sentence" });
 
 /** @param {Element[]} blocks */
 export const length = (blocks) =>
@@ -22,7 +22,7 @@ export function copy(element) {
 /** Where a block may be cut: between items, or between sentences but never inside a link or a token.
  * @param {Element} block @returns {{node: Node, offset: number, before: number}[]} */
 function seams(block) {
-  const starts = [...sentences.segment(block.textContent ?? "")].map(({ index }) => index);
+  const starts = segments(block.textContent ?? "", "sentence").map(({ index }) => index);
   let passed = 0;
   return [...block.childNodes].flatMap((node, offset) => {
     const [from, to] = [passed, passed + (node.textContent ?? "").length];

@@ -5,42 +5,74 @@ import { fetchData, ROOT } from "../downloads/downloads.js";
 import { openDialog } from "../lib/dialog.js";
 import { all, hit, make, one } from "../lib/dom.js";
 
-/** @typedef {{address: string, page: string, heading: string, text: string}} Section */
+/** A glossary entry's `taughtIn` is the place in the list of the section that teaches it.
+ * @typedef {Record<"address" | "page" | "heading" | "text", string> & {folded: boolean, taughtIn: number | null}} Section */
 
 const MOST = 20;
 /** How much a match counts, by where it is. A reader wants the meaning or the story before the rest. */
 const WEIGHTS = { "glossary/": 1.5, "chapters/": 1.3, "sources/": 0.5, "teaching/": 0.4 };
+const FOLDED = 0.4;
 
 /** @type {{sections: Section[], index: MiniSearch} | undefined} */
 let book;
+
+/** LayerNorm is found as one word or as two. @param {string} word */
+const spellings = (word) =>
+  [...new Set([word, ...word.split(/(?<=\p{Ll})(?=\p{Lu})/u)])].map((part) => part.toLowerCase());
+
+/** "Layer norm" and "LayerNorm" name the same term. @param {string} words */
+const squashed = (words) => words.replace(/[^\p{L}\p{N}]/gu, "").toLowerCase();
+
+/** @param {Section} section */
+const termOf = ({ heading, taughtIn }) => (taughtIn === null ? "" : squashed(heading));
+
+/** @param {Section} section */
+const weight = ({ address, folded }) =>
+  (Object.entries(WEIGHTS).find(([start]) => address.startsWith(start))?.[1] ?? 1) * (folded ? FOLDED : 1);
 
 async function load() {
   const download = await (await fetch(new URL("search.json", ROOT), { cache: "no-cache" })).json();
   /** @type {Section[]} */
   const sections = await fetchData(download);
-  const weight = (/** @type {number} */ id) =>
-    Object.entries(WEIGHTS).find(([start]) => sections[id].address.startsWith(start))?.[1] ?? 1;
   const index = new MiniSearch({
-    fields: ["heading", "text"],
+    fields: ["heading", "text", "term"],
+    tokenize: (text) => text.match(/[\p{L}\p{N}\p{M}]+/gu) ?? [],
+    processTerm: spellings,
     searchOptions: {
+      fields: ["heading", "text"],
+      processTerm: (word) => word.toLowerCase(),
       boost: { heading: 3 },
-      boostDocument: weight,
+      boostDocument: (id) => weight(sections[id]),
       fuzzy: (term) => (term.length > 4 ? 0.25 : false),
       prefix: (term) => term.length > 2,
     },
   });
-  await index.addAllAsync(sections.map((section, id) => ({ id, ...section })));
+  await index.addAllAsync(sections.map((section, id) => ({ id, ...section, term: termOf(section) })));
   return { sections, index };
+}
+
+/** The best matches first. Words that name a term lead to the section that teaches it, then to its meaning.
+ * @param {NonNullable<typeof book>} book @param {string} words @returns {{id: number, terms: string[]}[]} */
+function find({ sections, index }, words) {
+  const exact = index.search(words, { combineWith: "AND" });
+  const found = exact.length ? exact : index.search(words);
+  const [meaning] = index.search(squashed(words), { fields: ["term"], prefix: false });
+  if (!meaning) return found;
+  const terms = found.find(({ id }) => id === meaning.id)?.terms ?? meaning.terms;
+  const leaders = [Number(sections[meaning.id].taughtIn), meaning.id].map((id) => ({ id, terms }));
+  return [...leaders, ...found.filter(({ id }) => !leaders.some((leader) => leader.id === id))];
 }
 
 /** A few words from round the best match, with every match marked. @param {string} text @param {string[]} terms */
 function excerpt(text, terms) {
   const pieces = text.split(/([\p{L}\p{N}]+)/u);
   const [longest] = terms.toSorted((a, b) => b.length - a.length);
-  const start = Math.max(0, pieces.findIndex((piece) => piece.toLowerCase() === longest) - 16);
+  const best = pieces.findIndex((piece) => terms.every((term) => spellings(piece).includes(term)));
+  const first = best >= 0 ? best : pieces.findIndex((piece) => spellings(piece).includes(longest));
+  const start = Math.max(0, first - 16);
   const shown = pieces.slice(start, start + 54);
   const marked = shown.map((piece) =>
-    terms.includes(piece.toLowerCase()) ? make("mark", {}, piece) : piece,
+    spellings(piece).some((word) => terms.includes(word)) ? make("mark", {}, piece) : piece,
   );
   return make("span", {}, start ? "…" : "", ...marked, start + 54 < pieces.length ? "…" : "");
 }
@@ -65,9 +97,8 @@ export async function open() {
 
   function show() {
     if (!book) return;
-    const { sections, index } = book;
-    const exact = index.search(input.value, { combineWith: "AND" });
-    const found = exact.length ? exact : index.search(input.value);
+    const { sections } = book;
+    const found = find(book, input.value);
     one(dialog, "ol").replaceChildren(
       ...found.slice(0, MOST).map(({ id, terms }) => entry(sections[id], terms)),
     );

@@ -34,6 +34,7 @@ export function snippet(shot, light, height) {
     height,
     style: `max-width:${WIDTHS[1]}px;border:0`,
     loading: "lazy",
+    ...(shot.copy.querySelector("[data-record]") && { allow: "microphone" }),
   };
   for (const [name, value] of Object.entries(attributes)) frame.setAttribute(name, String(value));
   return frame.outerHTML;

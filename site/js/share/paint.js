@@ -65,7 +65,8 @@ export function font(style) {
 /** How far the baseline lies below the middle of a line. @param {CSSStyleDeclaration} style */
 export function baseline(style) {
   pen.font = `100px ${style.fontFamily}`;
-  const { fontBoundingBoxAscent, fontBoundingBoxDescent } = pen.measureText("");
+  // Firefox before 116 does not say, and gets Inter's.
+  const { fontBoundingBoxAscent = 97, fontBoundingBoxDescent = 24 } = pen.measureText("");
   return ((fontBoundingBoxAscent - fontBoundingBoxDescent) / 200) * Number.parseFloat(style.fontSize);
 }
 

@@ -106,8 +106,8 @@ export async function open({ figure }) {
   write();
   warn(dialog, warningsFor(shot));
   one(dialog, "[data-http]").hidden = location.protocol === "https:" || isLocal();
-  for (const part of all(dialog, "section:has([data-copy])"))
-    one(part, "[data-copy]").onclick = () => copy(part);
+  for (const button of all(dialog, "[data-copy]"))
+    button.onclick = () => copy(/** @type {HTMLElement} */ (button.closest("section")));
   if (shot.edited) for (const button of all(dialog, "[data-save=png], [data-save=svg]")) button.remove();
   listenForSaves(dialog, one(dialog, ".files [role=status]"), shot);
 }

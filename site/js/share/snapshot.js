@@ -65,7 +65,7 @@ export function snapshot(figure) {
     /** "picture" or "sound", for each of the reader's own files in use. */
     files: controls.media
       .filter((name) => controls.isFile(drawn, name) && !controls.idle(drawn).includes(name))
-      .map((name) => one(element, `.media:has([name="${name}"])`).dataset.media),
+      .map((name) => one(element, `[name="${name}"]`).closest(".media")?.getAttribute("data-media")),
     /** Whether the controls say something that has not been drawn. */
     behind: !figure.says(drawn) || element.hasAttribute("data-composing"),
     /** Whether the outcome is hidden here, and whether a link can keep it so. */

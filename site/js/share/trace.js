@@ -1,5 +1,6 @@
 // Redraws a laid-out figure as plain SVG. Its pictures keep their shapes, and its HTML becomes boxes and words.
 
+import { segments } from "../lib/segments.js";
 import { baseline, font, gradient, node, paint, rounded, XLINK } from "./paint.js";
 
 /** @typedef {import("./paint.js").Attributes} Attributes */
@@ -8,7 +9,6 @@ const GEOMETRY =
   /^(d|[cdr]?[xy][12]?|r|width|height|points|transform|viewBox|preserveAspectRatio|pattern.+)$/;
 const LINE = ["width", "dasharray", "dashoffset", "linecap", "linejoin"].map((name) => `stroke-${name}`);
 const XML = "http://www.w3.org/XML/1998/namespace";
-const letters = new Intl.Segmenter();
 
 /** What a shape hands down to those inside it. @param {CSSStyleDeclaration} style @returns {Attributes} */
 const looksOf = (style) => ({
@@ -79,7 +79,7 @@ function linesOf(text) {
   /** @type {{words: string, left: number, right: number, y: number}[]} */
   const lines = [];
   const range = new Range();
-  for (const { segment, index } of letters.segment(text.data)) {
+  for (const { segment, index } of segments(text.data, "grapheme")) {
     range.setStart(text, index);
     range.setEnd(text, index + segment.length);
     const box = [...range.getClientRects()].find(({ width }) => width > 0);

@@ -7,8 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 
-def search(reader, words):
-    reader.open("chapters/order/")
+def search(reader, words, start="chapters/order/"):
+    reader.open(start)
     reader.page.click("[data-tool=search]")
     reader.page.get_by_role("searchbox").fill(words)
     expect(reader.page.locator("dialog [role=status]")).to_contain_text(re.compile("found|best"))
@@ -18,8 +18,9 @@ def search(reader, words):
 @pytest.mark.parametrize(
     ("words", "address"),
     [
-        ("softmax", "glossary/#softmax"),
-        ("SOFTMAKS", "glossary/#softmax"),
+        ("softmax", "chapters/attention/#asking-and-answering"),
+        ("SOFTMAKS", "chapters/attention/#asking-and-answering"),
+        ("layer norm", "chapters/the-shared-stream/#why-build-it-this-way"),
         ("staircase cells", "chapters/no-peeking/#counting-the-cells"),
     ],
 )
@@ -29,6 +30,24 @@ def test_enter_opens_the_best_match(regular, words, address):
     expect(regular.page).to_have_url(regular.root + address)
     expect(regular.page.locator("#" + address.partition("#")[2])).to_be_in_viewport()
     expect(regular.page.locator("dialog")).to_have_count(0)
+
+
+def test_a_terms_meaning_comes_second_and_no_hit_is_named_after_the_heading_above_its_fold(regular):
+    found = search(regular, "layer norm")
+    assert found.nth(1).get_attribute("href").endswith("glossary/#layernorm")
+    assert "Check yourself" not in found.locator("strong").all_inner_texts()
+    expect(found.first.locator("mark").first).to_have_text("LayerNorm")
+
+
+@pytest.mark.parametrize("start", ["chapters/order/", "chapters/attention/"])
+def test_a_hit_keeps_its_maths_and_opens_its_fold(regular, start):
+    found = search(regular, "Jacobian softmax", start)
+    expect(found.first).to_contain_text("For weights p, the Jacobian")
+    found.first.click()
+    fold = regular.page.locator(".deeper[open]")
+    expect(fold).to_contain_text("Jacobian")
+    expect(fold).to_be_focused()
+    expect(fold.locator("summary")).to_be_in_viewport()
 
 
 def test_arrow_keys_walk_the_results_and_matches_are_marked(regular):
