@@ -14,7 +14,8 @@ FONTS = {
 }
 FORMULA_FONT = "stix"  # in the name of a large font, which only a page with formulas fetches
 WEIGHTS = (400, 600)
-FEATURES = ["kern", "mark", "ccmp", "tnum"]  # no ligatures, so that a token shows each of its characters
+# No ligatures, so that a token shows each of its characters. Only tokens need accents that are typed apart.
+FEATURES = {"inter": ["kern", "tnum"], "jetbrains-mono": ["kern", "mark", "ccmp", "tnum"]}
 
 
 def _lighten(source: Path, result: Path) -> None:
@@ -22,7 +23,7 @@ def _lighten(source: Path, result: Path) -> None:
     from fontTools.varLib.instancer import instantiateVariableFont
 
     font = ttLib.TTFont(source, recalcTimestamp=False)
-    subsetter = subset.Subsetter(subset.Options(layout_features=FEATURES, name_IDs=["*"]))
+    subsetter = subset.Subsetter(subset.Options(layout_features=FEATURES[result.stem], name_IDs=["*"]))
     subsetter.populate(unicodes=font.getBestCmap())
     subsetter.subset(font)
     if "fvar" in font:
