@@ -16,7 +16,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from glassloom.commands.serve.server import Handler
 from instruments.runtime.overlay import original_source
-from tests.browser.support.chromium import ARGUMENTS, find_programs
+from tests.browser.support.chromium import ARGUMENTS, SHORT_VISITS, find_programs
 
 PATIENCE = 180_000
 WINDOW = {"width": 1280, "height": 900}
@@ -34,13 +34,18 @@ def launch(shared_folder):
     with sync_playwright() as playwright:
         with FileLock(shared_folder / "browser.lock"):  # so that only one worker installs it
             programs = find_programs(playwright)
-        started = cache(lambda program: playwright.chromium.launch(executable_path=program, args=ARGUMENTS))
-        yield lambda kind: started(getattr(programs, kind))
+
+        @cache
+        def started(kind, *arguments):
+            program = getattr(programs, kind)
+            return playwright.chromium.launch(executable_path=program, args=[*ARGUMENTS, *arguments])
+
+        yield started
 
 
 @pytest.fixture(scope="session")
 def browser(launch):
-    return launch("quick")
+    return launch("quick", SHORT_VISITS)
 
 
 class Unreliable(Handler):
@@ -215,16 +220,16 @@ def local(browser, site, tmp_path):
 
 
 @pytest.fixture(scope="module")
-def regular(browser, site):
+def regular(launch, site):
     """A reader who stays for a whole module, and keeps their downloads."""
-    reader = Reader(browser, site)
+    reader = Reader(launch("quick"), site)
     yield reader
     reader.close()
 
 
 @pytest.fixture(scope="session")
-def warm_for_the_run(browser, site):
-    reader = WarmReader(browser, site)
+def warm_for_the_run(launch, site):
+    reader = WarmReader(launch("quick"), site)
     yield reader
     reader.close()
 

@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from glassloom.models.reading_encoders import SAMPLES
+from tests.browser.support.editions import abridge
 
 TEXT = "Owls hunt at night"
 
@@ -55,6 +56,7 @@ def test_blocks_that_are_not_here_yet_are_still_offered_first(reader):
 
 
 def test_with_no_connection_pocket_is_offered_and_gpt2_is_not(local):
+    abridge(local.folder)
     local.open("offline/")
     local.page.click("[data-do=save]")
     expect(local.page.locator(".saving [role=status]")).to_contain_text("saved, with Pocket", timeout=180_000)

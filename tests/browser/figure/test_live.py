@@ -3,6 +3,7 @@
 from urllib.parse import urlencode
 
 import pytest
+from playwright.sync_api import expect
 
 from instruments.runtime.catalogue import find, names
 from tests.support.comparison import HEART, TEXT, assert_same_as_host, unrecorded
@@ -30,8 +31,8 @@ def regular(regular):
 def test_the_browser_gives_the_hosts_numbers(regular, name, model):
     instrument, page = find(name), regular.page
     reading = unrecorded(instrument, model)
-    page.click(".masthead >> text=Instruments")  # by links alone, so that one Python serves every case
-    page.wait_for_selector(".gallery")
+    page.get_by_role("link", name="Privacy").click()  # by links alone, so that one Python serves every case
+    expect(page.locator("figure")).to_have_count(0)
     link = f"{regular.root}instruments/{name}/#{urlencode(reading.state)}"
     page.evaluate(
         "(href) => document.body.appendChild(Object.assign(document.createElement('a'), {href})).click()",
@@ -78,17 +79,17 @@ def test_own_text_on_gpt2_is_within_its_budget_and_needs_only_the_layers_shown(r
     assert sum(size for _, size in reader.fetched()) <= 125_000_000
 
 
-def test_the_policy_holds_inside_the_worker(reader):
-    reader.open("instruments/causal-mask/", model="pocket", text=TEXT)
+def test_the_policy_holds_inside_the_worker(warm):
+    warm.open("instruments/causal-mask/", model="pocket", text=TEXT)
     # The same server under another name is another origin.
-    elsewhere = reader.root.replace("school.test", "127.0.0.1") + "licences.txt"
+    elsewhere = warm.root.replace("school.test", "127.0.0.1") + "licences.txt"
     script = """(url) => new Promise((resolve) => {
         addEventListener("securitypolicyviolation", (event) => resolve(event.effectiveDirective));
         const request = new XMLHttpRequest();
         request.open("GET", url);
         request.send();
     })"""
-    assert reader.workers[0].evaluate(script, elsewhere) == "connect-src"
-    assert reader.fetched("licences") == []
-    reader.errors.clear()
-    reader.requests = [url for url in reader.requests if url != elsewhere]
+    assert warm.page.workers[0].evaluate(script, elsewhere) == "connect-src"
+    assert warm.fetched("licences") == []
+    warm.errors.clear()
+    warm.requests = [url for url in warm.requests if url != elsewhere]

@@ -20,18 +20,19 @@ def test_not_now_returns_to_the_model_that_drew_the_readers_text(warm):
     assert_dimmed(warm, False)
 
 
-@pytest.mark.parametrize("model", ["gpt2", "pocket"])
-def test_too_many_tokens_cost_no_weights_and_bring_no_offer(reader, model):
+def test_too_many_tokens_cost_no_weights_and_bring_no_offer(reader):
     reader.open("instruments/attention-matrix/")
-    reader.input("model").select_option(model)
-    reader.type("a," * 128)
-    for _ in "as typed", "after another change":
-        assert reader.says("[role=alert]").startswith("That text makes 257 tokens")
-        expect(reader.figure.locator(".offer")).to_be_hidden()
-        reader.click("[data-nudge]")
-    weights = {file.name.split(".")[0] for file in packed_folder(model).iterdir()} - {"tokenizer"}
-    assert "block-0" in weights
-    assert not weights & {name.split(".")[0] for name, _ in reader.fetched()}
+    for model in "gpt2", "pocket":
+        reader.click("[data-do=reset]")
+        reader.input("model").select_option(model)
+        reader.type("a," * 128)
+        for _ in "as typed", "after another change":
+            assert reader.says("[role=alert]").startswith("That text makes 257 tokens")
+            expect(reader.figure.locator(".offer")).to_be_hidden()
+            reader.click("[data-nudge]")
+        weights = {file.name.split(".")[0] for file in packed_folder(model).iterdir()} - {"tokenizer"}
+        assert "block-0" in weights
+        assert not weights & {name.split(".")[0] for name, _ in reader.fetched()}
 
 
 @pytest.mark.parametrize(

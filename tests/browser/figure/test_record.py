@@ -31,8 +31,7 @@ def reload(reader):
 
 @pytest.fixture
 def asked(reader):
-    """On a light link, so that no step waits for Python."""
-    reader.open("?light")
+    """As after a light link, so that no step waits for Python."""
     reader.page.add_init_script("sessionStorage.setItem('glassloom light', 'true')")
     return reader
 

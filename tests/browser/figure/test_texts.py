@@ -123,12 +123,12 @@ def test_marks_for_unseen_characters_fit_a_phone(warm):
     assert warm.page.evaluate("() => document.documentElement.scrollWidth <= innerWidth")
 
 
-def test_a_rude_word_has_stars_unless_the_address_says_unmasked(reader):
+def test_a_rude_word_has_stars_unless_the_address_says_unmasked(warm, reader):
     seen = []
-    for query in "", "?unmasked":
-        reader.open(f"instruments/tokens/{query}", model="pocket", text=" crap", place=1)
-        seen.append((words_in(reader.says(".drawing")) & rude_words(), reader.says(".notes")))
-        assert ("***" in reader.says(".drawing")) == (not query)
+    for who, query in (warm, ""), (reader, "?unmasked"):
+        who.open(f"instruments/tokens/{query}", model="pocket", text=" crap", place=1)
+        seen.append((words_in(who.says(".drawing")) & rude_words(), who.says(".notes")))
+        assert ("***" in who.says(".drawing")) == (not query)
     assert seen[0] == (set(), "A rude word from the model is shown with stars.")
     assert seen[1][0]
     assert seen[1][1] == ""

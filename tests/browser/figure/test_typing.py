@@ -67,12 +67,12 @@ def test_the_box_grows_for_a_key_but_not_for_text_that_comes_without_one(reader)
     ("width", "name", "value", "message"),
     [(390, "layer", "9", ".offer"), (390, "layer", "99", ".problem"), (768, "text", "Owls", ".offer")],
 )
-def test_a_message_does_not_hide_the_box_that_is_typed_in(reader, width, name, value, message):
-    reader.page.set_viewport_size({"width": width, "height": 500})
-    reader.open("instruments/attention-matrix/")
-    reader.type("Owls hunt")
-    box = reader.input(name)
+def test_a_message_does_not_hide_the_box_that_is_typed_in(warm, width, name, value, message):
+    warm.page.set_viewport_size({"width": width, "height": 500})
+    warm.open("instruments/attention-matrix/")
+    warm.type("Owls hunt")
+    box = warm.input(name)
     box.evaluate("(box) => { box.focus(); scrollBy(0, box.getBoundingClientRect().top - 90) }")
-    reader.type(value, name)
-    over, under = reader.figure.locator(message).bounding_box(), box.bounding_box()
+    warm.type(value, name)
+    over, under = warm.figure.locator(message).bounding_box(), box.bounding_box()
     assert 0 < over["y"] < over["y"] + over["height"] < under["y"] < 500 - under["height"]

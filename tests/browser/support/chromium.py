@@ -25,6 +25,8 @@ ARGUMENTS = [
     "--disable-software-rasterizer",
     f"--disable-features={','.join(UNWANTED.split() + PLAYWRIGHTS.split())}",
 ]
+# Optimising Python's WebAssembly is a third of the work of starting it, and pays only over many runs.
+SHORT_VISITS = "--js-flags=--no-wasm-dynamic-tiering --no-wasm-tier-up"
 
 
 class Programs(NamedTuple):

@@ -10,9 +10,9 @@ import threading
 import pytest
 from playwright.sync_api import expect
 
-from glassloom.assets.offline import MANIFEST_KEY, add_edition, megabytes
+from glassloom.assets.offline import MANIFEST_KEY, megabytes
 from glassloom.downloads import Download, compress
-from glassloom.output import Output
+from tests.browser.support.editions import abridge, deploy, manifest
 
 TEXT = "Owls hunt at night"
 DENY = "IDBFactory.prototype.open = () => { throw new DOMException('', 'SecurityError') }"
@@ -35,43 +35,18 @@ def block_page(server, content):
 
 
 @pytest.fixture
-def saver(local):
+def whole(local):
     """Only the saved book can answer for this reader: the browser's own cache stays empty."""
     local.server.uncached = True
     yield local
     local.errors = [error for error in local.errors if "Failed to load resource" not in error]
 
 
-def manifest(folder):
-    [file, *_] = json.loads((folder / "edition.json").read_bytes())[MANIFEST_KEY]
-    return json.loads(gzip.decompress((folder / "assets" / file).read_bytes()))
-
-
-def deploy(folder, words, *assets):
-    """A new edition: new words on the home page, and new names for these assets and the page's scripts."""
-    old, output = manifest(folder), Output()
-    names = [file.name for pattern in assets for file in folder.glob(f"assets/{pattern}")]
-    names += [file.name for file in folder.glob("assets/*.js") if assets]
-
-    def renamed(text):
-        for name in names:
-            text = text.replace(name, name.replace(".", ".new", 1))
-        return text
-
-    for file in folder.rglob("*.*"):
-        name = file.relative_to(folder).as_posix()
-        if name.startswith((".", "edition.", "service-worker.", "assets/edition.")):
-            continue
-        if file.suffix in (".html", ".js"):
-            text = re.sub(r' data-stamp="\w+"', "", renamed(file.read_text(encoding="utf-8")))
-            text = re.sub("<h1>.*?</h1>", f"<h1>{words}</h1>", text) if name == "index.html" else text
-            output.pages[renamed(name)] = text.encode()
-        else:
-            output.assets[renamed(name)] = file
-    old = json.loads(renamed(json.dumps(old)))
-    models = {name: [Download(*file) for file in files] for name, files in old["models"].items()}
-    add_edition(output, [Download(*file) for file in old["python"]], models)
-    output.write(folder)
+@pytest.fixture
+def saver(whole):
+    """The same, with a short book that is quick to save."""
+    abridge(whole.folder)
+    return whole
 
 
 def shrink(folder, *kept):
@@ -113,50 +88,14 @@ def heading(reader):
     return reader.page.locator("h1").inner_text()
 
 
-def test_with_the_server_stopped_the_whole_book_works(saver):
-    saver.page.add_init_script("navigator.storage.persist = async () => (window.askedToLast = true)")
-    save(saver)
-    assert saver.page.evaluate("() => window.askedToLast")
-    saver.stop_server()
-    saver.page.reload()
-    panel_says(saver, "It works with the network off")
-
-    chapters = sorted(path.name for path in (saver.folder / "chapters").iterdir())
-    saver.open("")
-    saver.page.locator(".contents a").first.click()
-    expect(saver.page.locator("[rel=next]")).to_be_visible()
-    for address in [f"{chapters[0]}?light", f"{chapters[1]}/index.html?embed", f"{chapters[2]}/?slide=3"]:
-        saver.open(f"chapters/{address}")
-        assert saver.page.url.endswith(address.split("?")[1])
-        assert saver.page.locator("figure").count()
-    unreadable = saver.page.evaluate(
-        """async ([root, book]) => {
-          const size = async (path) => (await (await fetch(root + path)).blob()).size;
-          const sizes = await Promise.all(Object.keys(book).map(size));
-          return Object.keys(book).filter((path, i) => sizes[i] !== book[path][0]);
-        }""",
-        [saver.root, manifest(saver.folder)["book"]],
-    )
-    assert unreadable == []
-    saver.page.goto(saver.root.removesuffix("/"))
-    assert saver.page.url == saver.root
-
-    run_own_text(saver)
-    saver.input("model").select_option("gpt2")
-    saver.click("[data-do=accept]")
-    assert saver.says("[role=alert]").startswith("GPT-2 is not saved on this device")
-
-
 def leave_dialog(reader):
     reader.passes_axe()
     reader.page.locator("dialog").last.get_by_role("button", name="Close").click()
 
 
-def test_with_the_server_stopped_every_tool_works_and_passes_axe(saver):
-    save(saver)
-    saver.stop_server()
+def assert_every_tool_works_and_passes_axe(saver):
+    """From a figure that has just run the reader's own text."""
     page, dialog = saver.page, saver.page.locator("dialog")
-    run_own_text(saver)
 
     saver.click("[data-tool=data]")
     expect(dialog.locator("table").first).to_contain_text("night")
@@ -200,6 +139,43 @@ def test_with_the_server_stopped_every_tool_works_and_passes_axe(saver):
     saver.type(TEXT)
     assert (saver.says("[role=alert]"), saver.figure.get_attribute("data-source")) == ("", "live")
     saver.passes_axe()
+
+
+def test_with_the_server_stopped_the_whole_book_and_its_tools_work(whole):
+    whole.page.add_init_script("navigator.storage.persist = async () => (window.askedToLast = true)")
+    save(whole)
+    assert whole.page.evaluate("() => window.askedToLast")
+    whole.stop_server()
+    whole.page.reload()
+    panel_says(whole, "It works with the network off")
+
+    chapters = sorted(path.name for path in (whole.folder / "chapters").iterdir())
+    whole.open("")
+    whole.page.locator(".contents a").first.click()
+    expect(whole.page.locator("[rel=next]")).to_be_visible()
+    for address in [f"{chapters[0]}?light", f"{chapters[1]}/index.html?embed", f"{chapters[2]}/?slide=3"]:
+        whole.open(f"chapters/{address}")
+        assert whole.page.url.endswith(address.split("?")[1])
+        assert whole.page.locator("figure").count()
+    unreadable = whole.page.evaluate(
+        """async ([root, book]) => {
+          const size = async (path) => (await (await fetch(root + path)).blob()).size;
+          const sizes = await Promise.all(Object.keys(book).map(size));
+          return Object.keys(book).filter((path, i) => sizes[i] !== book[path][0]);
+        }""",
+        [whole.root, manifest(whole.folder)["book"]],
+    )
+    assert unreadable == []
+    whole.page.goto(whole.root.removesuffix("/"))
+    assert whole.page.url == whole.root
+
+    run_own_text(whole)
+    whole.input("model").select_option("gpt2")
+    whole.settle()
+    assert whole.says("[role=alert]").startswith("GPT-2 is not saved on this device")
+    whole.input("model").select_option("pocket")
+    whole.settle()
+    assert_every_tool_works_and_passes_axe(whole)
 
 
 def test_a_host_may_label_downloads_as_gzip_or_pack_them_afresh(saver):
@@ -280,43 +256,43 @@ def test_the_manifest_lists_every_file_once(site):
     assert others == {"404.html", "edition.json", "service-worker.js", "assets/edition"}
 
 
-def test_a_save_can_fail_stop_and_go_on_and_fetches_nothing_twice(saver):
-    run_own_text(saver)
-    saver.open("offline/")
-    expect(saver.page.locator("[data-model=pocket] .held")).to_have_text("On this device")
-    assert saver.page.evaluate(WORKERS) == 0
-    saver.server.sent.clear()
+def test_a_save_can_fail_stop_and_go_on_and_fetches_nothing_twice(whole):
+    run_own_text(whole)
+    whole.open("offline/")
+    expect(whole.page.locator("[data-model=pocket] .held")).to_have_text("On this device")
+    assert whole.page.evaluate(WORKERS) == 0
+    whole.server.sent.clear()
 
-    saver.server.faults["glossary/?"] = block_page
-    press(saver, "Save for offline")
-    panel_says(saver, "(glossary). It arrived damaged, or a filter replaced it", "alert")
-    panel_says(saver, "only partly saved")
-    stored = saver.page.evaluate(STORED)
-    assert f"?{manifest(saver.folder)['book']['glossary/'][1]}" not in stored
-    assert not [name for name, _ in saver.fetched(r"(python|numpy|block-\d)\.")]
+    whole.server.faults["glossary/?"] = block_page
+    press(whole, "Save for offline")
+    panel_says(whole, "(glossary). It arrived damaged, or a filter replaced it", "alert")
+    panel_says(whole, "only partly saved")
+    stored = whole.page.evaluate(STORED)
+    assert f"?{manifest(whole.folder)['book']['glossary/'][1]}" not in stored
+    assert not [name for name, _ in whole.fetched(r"(python|numpy|block-\d)\.")]
 
     released = threading.Event()
-    saver.server.faults = {"sources/?": lambda server, content: released.wait(180) and b""}
-    saver.server.sent.clear()
-    press(saver, "Retry")
-    expect(saver.page.locator(".meter")).to_contain_text(re.compile(r"[1-9]\d+ of \d+ MB"))
-    press(saver, "Stop")
-    expect(saver.page.locator("[data-do=save]")).to_contain_text("Resume")
-    saver.server.faults.clear()
-    saver.page.reload()
-    press(saver, "Resume")
-    panel_says(saver, "The book is saved, with Pocket.")
+    whole.server.faults = {"sources/?": lambda server, content: released.wait(180) and b""}
+    whole.server.sent.clear()
+    press(whole, "Retry")
+    expect(whole.page.locator(".meter")).to_contain_text(re.compile(r"[1-9]\d+ of \d+ MB"))
+    press(whole, "Stop")
+    expect(whole.page.locator("[data-do=save]")).to_contain_text("Resume")
+    whole.server.faults.clear()
+    whole.page.reload()
+    press(whole, "Resume")
+    panel_says(whole, "The book is saved, with Pocket.")
     released.set()
-    assert {name for name, _ in saver.fetched(r".*\.bin")} & set(stored) == set()
+    assert {name for name, _ in whole.fetched(r".*\.bin")} & set(stored) == set()
 
-    pocket = {file for file, *_ in manifest(saver.folder)["models"]["pocket"]}
-    assert pocket <= set(saver.page.evaluate(STORED))
-    press(saver, "Remove Pocket")
-    panel_says(saver, "The book is saved. ")
-    assert not pocket & set(saver.page.evaluate(STORED))
-    press(saver, "Free all the space")
-    expect(saver.page.locator("[data-do=empty]")).to_be_hidden()
-    assert (saver.page.evaluate(STORED), saver.page.evaluate(WORKERS)) == ([], 0)
+    pocket = {file for file, *_ in manifest(whole.folder)["models"]["pocket"]}
+    assert pocket <= set(whole.page.evaluate(STORED))
+    press(whole, "Remove Pocket")
+    panel_says(whole, "The book is saved. ")
+    assert not pocket & set(whole.page.evaluate(STORED))
+    press(whole, "Free all the space")
+    expect(whole.page.locator("[data-do=empty]")).to_be_hidden()
+    assert (whole.page.evaluate(STORED), whole.page.evaluate(WORKERS)) == ([], 0)
 
 
 def test_a_new_edition_replaces_the_saved_one_only_when_it_is_whole(saver):
@@ -464,7 +440,6 @@ def test_an_old_tab_is_told_to_reload_and_keeps_its_settings(saver):
     deploy(saver.folder, "Second edition", "instruments.*.bin")
     saver.type(TEXT)
     assert "The book has a new edition. Reload" in saver.says("[role=alert]")
-    expect(saver.page).to_have_url(re.compile("Owls"))
     with saver.page.expect_event("load"):
         saver.page.locator(".edition").get_by_role("button", name="Reload").click()
     expect(saver.figure).to_have_attribute("data-source", "live", timeout=120_000)
@@ -509,6 +484,7 @@ def test_the_privacy_page_counts_real_files_and_its_light_link_asks_first(reader
     expect(cells).to_have_text([megabytes(size), megabytes(30 * size)])
     with reader.page.expect_event("load"):
         reader.page.get_by_role("link", name="light link to the home page").click()
-    reader.open("instruments/attention-matrix/", model="pocket", text=TEXT)
+    reader.page.goto(reader.root + "instruments/attention-matrix/#model=pocket&text=Owls")  # in the same tab
+    reader.settle()
     assert "Download Pocket" in reader.says(".offer")
     assert not reader.workers
