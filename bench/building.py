@@ -73,7 +73,7 @@ def measure(run: Run) -> list[Target]:
     }
     table(["what", "time"], [(what, amount(seconds, "s")) for what, seconds in times.items()])
     return [
-        at_most("first build after downloads", first, 300, "s"),
+        at_most("first build after downloads", first, 240, "s"),
         at_most("unchanged rebuild", unchanged, 10, "s"),
         at_most("a prose edit under `serve`", edit, 1, "s"),
         at_most(f"build time of a book {longer} times as long, figures drawn", long / short, longer, "×"),

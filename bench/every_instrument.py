@@ -14,7 +14,7 @@ from .tab import MODELS, Run, Tab
 from .texts import Texts
 
 SIZES, SENTENCE = [8, 64, 256], 12  # tokens
-SENTENCE_LIMITS = {"pocket": 100, "gpt2": 500}
+SENTENCE_LIMITS = {"pocket": (100, 100), "gpt2": (150, 400)}  # for the median instrument, and the slowest
 
 
 def _by_model() -> dict[str, list[Instrument]]:
@@ -74,7 +74,7 @@ def _own_file(tab: Tab, noun: str, turn: int) -> bytes:
 
 def _bring(tab: Tab, noun: str, content: bytes) -> None:
     kind, ending = ("image", "png") if noun == "picture" else ("audio", "wav")
-    chooser = tab.figure.locator(f"input[type=file][accept^={kind}]").first
+    chooser = tab.figure.locator(f"[data-media={noun}] input[type=file]").first
     chooser.set_input_files({"name": f"own.{ending}", "mimeType": f"{kind}/{ending}", "buffer": content})
 
 
@@ -121,10 +121,10 @@ def measure(run: Run) -> list[Target]:
 
 
 def _targets(model: str, times: dict[str, float]) -> list[Target]:
-    what, limit = f"own {SENTENCE}-token sentence, warm, on {MODELS[model]}", SENTENCE_LIMITS[model]
+    what, (usual, limit) = f"own {SENTENCE}-token sentence, warm, on {MODELS[model]}", SENTENCE_LIMITS[model]
     slowest, within = max(times, key=times.__getitem__), sum(time <= limit for time in times.values())
     count = f"{within} of {len(times)} are within {amount(limit, 'ms')}"
     return [
-        at_most(f"{what}: the median instrument", median(times.values()), limit, "ms"),
+        at_most(f"{what}: the median instrument", median(times.values()), usual, "ms"),
         at_most(f"{what}: the slowest, {slowest} ({count})", times[slowest], limit, "ms"),
     ]

@@ -101,7 +101,7 @@ def _report_speed(contest: Contest, repeats: int) -> None:
         f"milliseconds, the median over new texts ({repeats}). Ours are of `next-token` in the real page. "
         "Our engine's time runs from the message to the worker until its answer, so it includes tokenizing "
         "and drawing. The peer's is its `run` alone. In brackets is our speed as a multiple of the peer's: "
-        "under 1, we lose. The targets use its faster full pass, which scores only the last position."
+        "under 1, we lose. The targets take its faster full pass, which scores only the last position."
     )
     ours = ["what", "tokens", "our engine", "ours, to paint"]
     theirs = ["peer's full pass", "the same, scoring every position", "peer with a key-value cache"]
@@ -139,4 +139,9 @@ def measure(run: Run) -> list[Target]:
         for what in (NEXT, CHANGED)
         for size, least in STEP_TARGETS.items()
     ]
-    return [*steps, at_least(f"{COLD} over 32 tokens, against the peer's", contest.speed(COLD, 32), 0.3, "×")]
+    cold = [
+        at_least(f"{COLD} over {size} tokens, against the peer's", contest.speed(COLD, size), 2, "×")
+        for size in STEP_TARGETS
+    ]
+    cached = f"{NEXT} at 32 tokens, against the peer with its key-value cache"
+    return [*cold, at_least(cached, contest.speed(NEXT, 32, "cached"), 1.2, "×"), *steps]
