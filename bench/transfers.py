@@ -30,6 +30,7 @@ def _own_text(tab: Tab, model: str, text: str) -> dict[str, int]:
     tab.choose(model)
     tab.write(text)
     tab.wait_for_quiet()
+    tab.page.evaluate("sessionStorage.clear()")  # or the next visit would begin with this text
     sent = tab.host.sent
     return {address: sum(size for other, size in sent if other == address) for address, _ in sent}
 

@@ -1,8 +1,8 @@
 // A challenge, as the panel shows it. templates/challenge.html wrote its card in the chapter.
 
+import { keepCode, recallCode } from "../figure/code-record.js";
+import { tickSolved } from "../figure/code-resume.js";
 import { all, make, one } from "../lib/dom.js";
-import { keepCode, recallCode } from "./record.js";
-import { tickSolved } from "./resume.js";
 
 export class ChallengeView {
   /** What the last check came to, in words. */

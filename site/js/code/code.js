@@ -1,9 +1,9 @@
 // "Show the code", and the challenges that lead to it. docs/editing-code.md describes the whole.
 
 import { fetchData } from "../downloads/downloads.js";
+import { challengesOf, wasEditing } from "../figure/code-resume.js";
 import { openDialog } from "../lib/dialog.js";
 import { CodePanel } from "./panel.js";
-import { challengesOf, wasEditing } from "./resume.js";
 
 /** @typedef {import("../figure/figure.js").Figure} Figure */
 

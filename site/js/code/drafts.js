@@ -2,11 +2,11 @@
 // Each change is stored on the device under a new key, and then the tab removes the key that it wrote before.
 // So no tab writes over another's draft, even if it is a duplicate and began with the same record.
 
+import { isEmpty, keepCode, recallCode } from "../figure/code-record.js";
 import { keepLocally, localKeys, readLocally } from "../lib/storage.js";
 import { migrated } from "./migration.js";
-import { isEmpty, keepCode, recallCode } from "./record.js";
 
-/** @typedef {import("./record.js").Draft} Draft */
+/** @typedef {import("../figure/code-record.js").Draft} Draft */
 /** A draft that is not in the editor. `own` ones were written by this tab. One from 0.2.0 has the bare
  * prefix for its key, and a `time` of 0.
  * @typedef {{key: string, draft: Draft, own: boolean, time: number}} Spare */

@@ -1,7 +1,7 @@
 // Decides whose code a figure runs. After Run it is whatever the editor holds, until the reader goes back.
 
+import { isEmpty, keepCode } from "../figure/code-record.js";
 import { hit } from "../lib/dom.js";
-import { isEmpty, keepCode } from "./record.js";
 import { Runner, release } from "./runner.js";
 
 export class Execution {

@@ -30,7 +30,7 @@ const CHANGES = [
   ["Written(ids, stamp)", "Written(ids, stamp, (READER,) * len(ids))"],
 ];
 
-/** @param {import("./record.js").Draft} draft @returns {import("./record.js").Draft} */
+/** @param {import("../figure/code-record.js").Draft} draft @returns {import("../figure/code-record.js").Draft} */
 export const migrated = (draft) =>
   Object.fromEntries(
     Object.entries(draft).map(([file, { text, version }]) => [

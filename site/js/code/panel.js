@@ -1,5 +1,7 @@
 // The panel in a figure where its code is read, changed and run: its parts, its buttons, and what it says.
 
+import { isEmpty, keepCode, recallCode } from "../figure/code-record.js";
+import { challengesOf } from "../figure/code-resume.js";
 import { make, one, say } from "../lib/dom.js";
 import { ChallengeView } from "./challenge.js";
 import { listDrafts } from "./draft-list.js";
@@ -7,8 +9,6 @@ import { Drafts } from "./drafts.js";
 import { Editor } from "./editor.js";
 import { Execution } from "./execution.js";
 import { Navigation } from "./navigation.js";
-import { isEmpty, keepCode, recallCode } from "./record.js";
-import { challengesOf } from "./resume.js";
 
 const PANEL = `
 <div class="assignment" hidden></div>

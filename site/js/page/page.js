@@ -1,9 +1,9 @@
 // The page: wakes its figures, follows links to them, and swaps chapters without a reload.
 
 import Swup from "swup";
-import { tickSolved, wasEditing } from "../code/resume.js";
 import { ROOT } from "../downloads/downloads.js";
 import { listenForEditions } from "../downloads/notice.js";
+import { tickSolved, wasEditing } from "../figure/code-resume.js";
 import { Figure } from "../figure/figure.js";
 import { all, hasFlag, hit, one } from "../lib/dom.js";
 import { ifStorage } from "../lib/storage.js";

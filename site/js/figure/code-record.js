@@ -2,7 +2,7 @@
 
 import { keep, recall } from "../lib/tab.js";
 
-/** @typedef {import("../figure/figure.js").Figure} Figure */
+/** @typedef {import("./figure.js").Figure} Figure */
 /** Whole files, each with the version of the original that it began from.
  * @typedef {Sources["files"]} Draft */
 

@@ -1,9 +1,9 @@
 // When a page opens, brings back what this tab did with its code. The editor is fetched only if it is needed.
 
 import { all, one } from "../lib/dom.js";
-import { isEmpty, recallCode } from "./record.js";
+import { isEmpty, recallCode } from "./code-record.js";
 
-/** @typedef {import("../figure/figure.js").Figure} Figure */
+/** @typedef {import("./figure.js").Figure} Figure */
 
 /** The cards that templates/challenge.html wrote for a figure.
  * @param {Figure} figure @returns {{card: HTMLElement, challenge: Challenge}[]} */
