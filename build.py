@@ -1,9 +1,10 @@
 """Glass Loom from a checkout: `python3 build.py COMMAND`.
 
-The commands are build, serve, new, run, zip, test, lint, browsers and bench.
+The commands are build, serve, new, run, zip, test, lint, lock, browsers and bench.
 This installs what the command needs into `.venv/`, then hands over to it.
 """
 
+import hashlib
 import os
 import subprocess
 import sys
@@ -12,6 +13,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
+CONSTRAINTS = ROOT / "constraints.txt"
 OTHER_BROWSERS = ROOT / "tests" / "other_browsers"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
@@ -31,10 +33,12 @@ def venv_works() -> bool:
         return False
 
 
-def install(wanted: list[str]) -> None:
+def install(wanted: list[str], pinned: bool = True) -> None:
+    """At the tested versions, unless they are about to be chosen afresh."""
+    versions = f"# constraints {hashlib.sha256(CONSTRAINTS.read_bytes()).hexdigest() if pinned else 'none'}"
     record = VENV / "installed.txt"
     installed = record.read_text().splitlines() if record.exists() and venv_works() else []
-    if set(wanted) <= set(installed):
+    if {versions, *wanted} <= set(installed):
         return
     print("Installing Python packages into .venv/ ...", file=sys.stderr)
     # Debian and Ubuntu ship Python without ensurepip. The system's pip can still fill a venv.
@@ -45,9 +49,11 @@ def install(wanted: list[str]) -> None:
         options = [] if own_pip else ["--without-pip"]
         subprocess.run([sys.executable, "-m", "venv", "--clear", *options, VENV], check=True)
     pip = [str(PYTHON), "-m", "pip"] if own_pip else [sys.executable, "-m", "pip", "--python", str(PYTHON)]
-    if subprocess.run([*pip, "install", "--quiet", *wanted], stdout=sys.stderr).returncode:
+    tested = ["--constraint", str(CONSTRAINTS)] if pinned else []
+    if subprocess.run([*pip, "install", "--quiet", *tested, *wanted], stdout=sys.stderr).returncode:
         sys.exit("pip could not install the packages. The first run needs a network connection.")
-    record.write_text("\n".join(sorted({*installed, *wanted})))
+    still = installed if versions in installed else []
+    record.write_text("\n".join(sorted({versions, *still, *wanted})))
 
 
 def main(arguments: list[str]) -> None:
@@ -61,9 +67,11 @@ def main(arguments: list[str]) -> None:
         extras, command = ["test"], ["-m", "bench", *arguments[1:]]
     elif arguments[:1] == ["lint"]:
         extras, command = ["test", "lint"], [str(ROOT / ".ci" / "lint.py"), *arguments[1:]]
+    elif arguments[:1] == ["lock"]:
+        extras, command = ["lock"], [str(ROOT / ".ci" / "lock.py"), *arguments[1:]]
     else:
         extras, command = [], ["-m", "glassloom", *arguments]
-    install(requirements(extras))
+    install(requirements(extras), pinned=extras != ["lock"])
     os.environ["PYTHONPATH"] = str(ROOT)
     if os.name == "nt":  # where exec returns to the shell before the new program ends
         sys.exit(subprocess.run([PYTHON, *command]).returncode)

@@ -9,7 +9,7 @@ from rich.console import Console
 import instruments
 
 PACKAGE = Path(__file__).resolve().parent
-# The wheel carries chapters/, site/, templates/ and package.json in glassloom/data/.
+# The wheel carries chapters/, site/, templates/ and npm's two files in glassloom/data/.
 DATA = PACKAGE / "data" if (PACKAGE / "data").is_dir() else PACKAGE.parent
 IN_CHECKOUT = PACKAGE.parent == DATA
 STARTERS = PACKAGE / "starters"

@@ -175,6 +175,7 @@ def checkout(tmp_path):
     folder = tmp_path.resolve() / "a checkout"
     for name in ("chapters", "glassloom", "instruments", "site", "templates"):
         shutil.copytree(DATA / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("build.py", "package.json", "pyproject.toml", "README.md", "LICENSE", ".gitignore"):
+    locks = "constraints.txt", "package-lock.json"
+    for name in ("build.py", "package.json", "pyproject.toml", "README.md", "LICENSE", ".gitignore", *locks):
         shutil.copy(DATA / name, folder)
     return folder

@@ -24,8 +24,8 @@ jobs:
       - uses: actions/cache@v5
         with:
           path: ~/.cache/glassloom
-          key: glassloom-${{ hashFiles('glassloom/models/**', 'package.json') }}-${{ github.sha }}
-          restore-keys: glassloom-${{ hashFiles('glassloom/models/**', 'package.json') }}-
+          key: glassloom-${{ hashFiles('glassloom/models/**', 'package-lock.json') }}-${{ github.sha }}
+          restore-keys: glassloom-${{ hashFiles('glassloom/models/**', 'package-lock.json') }}-
       - run: python3 build.py build
       - uses: actions/upload-pages-artifact@v5
         with:

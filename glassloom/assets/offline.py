@@ -40,7 +40,7 @@ def _service_worker() -> bytes:
     def make(folder: Path) -> None:
         (folder / "script.js").write_bytes(bundled_script("js/offline/service-worker.js"))
 
-    sources = [*(DATA / "site" / "js").rglob("*.js"), DATA / "package.json"]
+    sources = [*(DATA / "site" / "js").rglob("*.js"), DATA / "package-lock.json"]
     return (made_once("service-worker", digest_files(sources), make) / "script.js").read_bytes()
 
 
