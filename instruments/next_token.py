@@ -116,7 +116,7 @@ def next_token(
         if ended or len(tokens) == goal:
             break
         dice = np.random.default_rng([seed, len(tokens)])
-        tokens.append(model.tokenizer.token(roll(odds, dice)))
+        tokens.append(model.tokenizer.token(int(roll(odds, dice))))  # NumPy's whole numbers will do too
         written = written.plus(tokens[-1].id, DICE if np.count_nonzero(odds) > 1 else SETTINGS)
         model.chance(tokens[:-1], tokens[-1])  # remembered now, while the forecast is at hand
 

@@ -27,7 +27,7 @@ ALSO_RIGHT = {
     "Stop the clock": ["half = turned // 2 => return x", "np.outer( => 0 * np.outer("],
     "Take out the bend": [f"{BEND} => learned.widen.bias + learned.widen.weight.times(x)"],
     "Close the highway": ["remembered = [] => remembered, residual = [], False"],
-    "Load the dice": [f"{RACE} => odds == odds.max()", "dice.random(len(odds)) => 0.5"],
+    "Load the dice": [f"int(np.argmax({RACE})) => odds.argmax()", "dice.random(len(odds)) => 0.5"],
 }
 CHAPTER = """# Title
 
