@@ -66,8 +66,6 @@ addEventListener("DOMContentLoaded", () => {
     const cure = "Update to Safari 16.4, Chrome 112 or Firefox 115, or newer.";
     document.body.prepend(make("p", { className: "too-old" }, `${words} ${cure}`));
     freeze("This browser is too old to change this figure.");
-    // One that does not know the policy's style-src-attr has refused the shades in the drawings.
-    for (const part of all(document, "[style]")) part.style.cssText = part.getAttribute("style") ?? "";
   } else if (failed) {
     fetchAfresh(".js");
     const file = failed.split("/").at(-1);
