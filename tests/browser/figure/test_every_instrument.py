@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from instruments.runtime.catalogue import names
-from tests.browser.support.access import access_faults
+from tests.browser.support.access import SHIFTS, access_faults
 from tests.browser.support.moves import rows_of, saved, tool, words_of
 from tests.browser.support.scripts import script
 from tests.browser.support.sharing import change_views, passed_on, stranger
@@ -69,6 +69,7 @@ def assert_the_picture_stands_alone(reader, svg):
 def test_it_is_accessible_and_tidy_has_tables_and_gives_a_stranger_the_same_picture(regular, other, name):
     resize(regular, 320)
     regular.open(f"instruments/{name}/")
+    assert regular.page.evaluate(SHIFTS) == []
     assert access_faults(regular.page) == []
     regular.page.emulate_media(color_scheme="light")
     assert_arrow_keys_reach_every_part(regular)

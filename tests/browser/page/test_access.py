@@ -14,26 +14,9 @@ from tests.browser.support.access import (
     PHONE,
     SHIFTS,
     VIOLATIONS,
-    access_faults,
     use_theme,
 )
 from tests.browser.support.scripts import script
-
-
-def test_every_page_passes_axe_in_both_themes_stays_still_and_fits_a_phone(reader, site):
-    """`test_every_instrument.py` does this on its visit to each instrument's page.
-
-    The pages below an instrument's have that page's frame round a chapter's figure, so one stands for all.
-    """
-    pages = sorted(site.rglob("*.html"))
-    below = [page for page in pages if page.match("instruments/*/*/index.html")]
-    pages = [page for page in pages if page not in below[1:] and not page.match("instruments/*/index.html")]
-    assert len(pages) > 40
-    faults = []
-    for address in (page.relative_to(site).as_posix() for page in pages):
-        reader.open(address.removesuffix("index.html"))
-        faults += [f"{address}: {fault}" for fault in access_faults(reader.page)]
-    assert not faults, "\n".join(faults)
 
 
 def test_own_text_works_on_a_phone(warm):

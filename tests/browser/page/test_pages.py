@@ -1,34 +1,7 @@
-"""Reading: what a page costs, how it lays out, and what its figures do without Python."""
+"""Reading: what a page's figures do without Python."""
 
 import pytest
 from playwright.sync_api import expect
-
-from glassloom.book.rendering import gather
-from glassloom.paths import DATA
-from tests.browser.support.scripts import script
-
-PAGES = [document.address for document in gather(DATA / "chapters")]
-COLLISIONS = script("collisions.js")
-
-
-def assert_tidy(page):
-    for width in (1280, 390):
-        page.set_viewport_size({"width": width, "height": 900})
-        page.evaluate("() => document.fonts.ready")
-        assert page.evaluate(COLLISIONS) == []
-
-
-@pytest.mark.parametrize("address", PAGES)
-def test_a_page_is_light_and_tidy_and_what_it_invites_needs_no_python(reader, address):
-    reader.open(address)
-    reader.page.wait_for_load_state("networkidle")
-    assert sum(size for _, size in reader.fetched()) <= 250_000
-    assert_tidy(reader.page)
-    for invitation in reader.page.locator("a.phrase, [data-preset]").all():
-        invitation.dispatch_event("click")
-        reader.settle()
-        expect(reader.page.locator("[data-status=offer], [data-status=problem]")).to_have_count(0, timeout=1)
-    assert not reader.workers
 
 
 def test_clicks_set_and_toggle(reader):

@@ -29,8 +29,8 @@ def use_theme(page, theme):
 
 
 def access_faults(page):
-    """Of a page just loaded. Light is checked on a wide screen and dark on a phone, with boxes open."""
-    faults = [f"shifts by {shift}" for shift in page.evaluate(SHIFTS)]
+    """Light is checked on a wide screen and dark on a phone, with boxes open."""
+    faults = []
     page.evaluate(AXE)
     page.evaluate(UNFOLD)
     for theme, size in [("light", {"width": 1280, "height": 900}), ("dark", PHONE)]:
