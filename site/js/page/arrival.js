@@ -7,7 +7,7 @@ export function focusTarget() {
   const target = document.getElementById(location.hash.slice(1));
   if (!target?.matches("h2, h3, details")) return;
   for (const fold of all(document, "details")) if (fold.contains(target)) fold.toggleAttribute("open", true);
-  Object.assign(target, { tabIndex: -1 }).focus({ preventScroll: true });
+  (target.querySelector("summary") ?? Object.assign(target, { tabIndex: -1 })).focus({ preventScroll: true });
 }
 
 export function listenForArrivals() {

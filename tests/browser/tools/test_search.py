@@ -46,7 +46,7 @@ def test_a_hit_keeps_its_maths_and_opens_its_fold(regular, start):
     found.first.click()
     fold = regular.page.locator(".deeper[open]")
     expect(fold).to_contain_text("Jacobian")
-    expect(fold).to_be_focused()
+    expect(fold.locator("summary").first).to_be_focused()
     expect(fold.locator("summary")).to_be_in_viewport()
 
 
