@@ -20,7 +20,7 @@ BUILD = ["build", "--book=."]
 def offline(author, tmp_path):
     """No network, and a cache of its own with only what a book on Pocket needs. Returns that cache."""
     output, cache = Output(), tmp_path / "cache"
-    add_runtime(output, [])
+    add_runtime(output, ["next-token"])  # what it keeps of the library depends on what instruments import
     runtime = next(file.parent for file in output.assets.values() if not isinstance(file, bytes))
     for folder in (packed_folder("pocket"), runtime, node_modules().parent):
         shutil.copytree(folder, cache / folder.name, symlinks=True)
