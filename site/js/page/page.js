@@ -42,7 +42,7 @@ function arrive(resume, obey) {
   else if (link && !link.figure.covered) address.changed(link.figure);
   if (resume) resume();
   else if (link?.figure.element.querySelector("a.alone")) reveal(link.figure.element);
-  else focusTarget();
+  else setTimeout(focusTarget); // after the browser's own move to a fragment, which drops the focus
 }
 
 function wake() {

@@ -9,8 +9,8 @@ from instruments.runtime.catalogue import find, names
 def swipe(reader, start, end):
     session = reader.context.new_cdp_session(reader.page)
     session.send("Emulation.setTouchEmulationEnabled", {"enabled": True})
-    for step in range(13):
-        x, y = (a + (b - a) * step / 12 for a, b in zip(start, end, strict=True))
+    for step in range(7):
+        x, y = (a + (b - a) * step / 6 for a, b in zip(start, end, strict=True))
         kind = "touchMove" if step else "touchStart"
         session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
         reader.settle()

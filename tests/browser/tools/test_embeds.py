@@ -1,5 +1,7 @@
 """An embedded figure is the one that the teacher saw."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
@@ -15,12 +17,14 @@ SEEN = "(f) => [...f.querySelectorAll('.heading strong, .readout, [data-preset]'
 
 
 def states_of(teacher):
-    """The figure untouched, then at each preset."""
+    """The figure untouched, then at each preset that is another state."""
+    spec = json.loads(teacher.figure.get_attribute("data-spec"))
     yield
     for preset in teacher.figure.locator("[data-preset]").all():
-        preset.dispatch_event("click")
-        teacher.settle()
-        yield
+        if spec["presets"][int(preset.get_attribute("data-preset"))] != spec["start"]:
+            preset.dispatch_event("click")
+            teacher.settle()
+            yield
 
 
 @pytest.mark.parametrize("address", PAGES)

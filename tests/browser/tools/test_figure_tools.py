@@ -19,13 +19,16 @@ def test_an_instruments_page_fetches_no_tool_unless_it_is_embedded(reader):
 
 
 @pytest.mark.parametrize(("leaves", "boxes"), [(False, 1), (True, 0)])
-def test_a_slow_tool_opens_once_and_only_on_the_page_that_asked(reader, leaves, boxes):
+def test_a_slow_tool_opens_once_and_only_on_the_page_that_asked(reader, site, leaves, boxes):
     reader.open("instruments/tokens/")
     with held_back(reader, "/data."):
         reader.figure.locator("[data-tool=data]").dblclick()
         if leaves:
             follow(reader, f"{reader.root}instruments/next-token/")
-    expect(reader.page.locator("[rel=modulepreload][href*='/data.']")).to_have_count(0)
+    [script] = site.glob("assets/data.*.js")
+    reader.page.evaluate("(script) => import(script).then(() => {})", f"{reader.root}assets/{script.name}")
+    reader.page.wait_for_function("() => document.querySelector(`link[href*='/data.']`).sheet")
+    reader.settle()
     assert reader.page.locator("dialog").count() == boxes
 
 
