@@ -38,9 +38,9 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_xdist_auto_num_workers(config):
-    """One for each core and a spare, since a browser's tests often wait. None for only a few tests."""
+    """One for each core and two spare, since a browser's tests often wait. None for only a few tests."""
     few = config.option.keyword or all(".py" in argument for argument in config.args)
-    return 0 if few else min(os.cpu_count() + 1, 4)  # each may hold several models
+    return 0 if few else min(os.cpu_count() + 2, 4)  # each may hold several models
 
 
 def pytest_configure(config):
