@@ -75,7 +75,7 @@ export async function answer(figure, wanted, cause, signal) {
   /** @type {Outcome} */
   let offer = { state: settings, notes: [], fitted: {} };
   // Python checks doubtful settings first, so that no weights are fetched or offered for a mistake.
-  if (!python.ask && figure.checker.isDoubtful(settings, figure.limits, cause)) {
+  if (!python.ask && figure.checker.isDoubtful(settings, figure.limits, cause, figure.state)) {
     offer = await ask(false);
     const tidied = await unlessLive(figure, { ...offer.state, ...pick(wanted, figure.controls.onRequest) });
     if (tidied) return { ...tidied, notes: offer.notes, fitted: offer.fitted };

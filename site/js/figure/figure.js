@@ -143,6 +143,7 @@ export class Figure {
     // Another model may not take a value. That is worth a word, unless the book chose it for another text.
     const sameText = agreeOn(record.asked, this.drawn, controls.texts);
     const told = "model" in changes ? this.names.filter((name) => sameText || !record.isGiven(name)) : [];
+    if (this.cause.typed && this.cause.typed !== typed) told.push(this.cause.typed); // it may have been refused
     this.run({ typed, told }, Object.keys(changes));
   }
 

@@ -102,14 +102,15 @@ export class Checker {
   }
 
   /** Whether a state could be wrong in a way that only Python can tell.
-   * @param {Settings} state @param {Limits} limits the last that were known @param {Cause} cause */
-  isDoubtful(state, limits, { typed, told = [] }) {
+   * @param {Settings} state @param {Limits} limits the last that were known @param {Cause} cause
+   * @param {Settings} fitted what the controls say */
+  isDoubtful(state, limits, { typed, told = [] }, fitted) {
     return Object.entries(this.rules.parameters).some(([name, rules]) => {
       const [rule, value] = [rules.at(-1), state[name]];
       // A byte may make a token, and a model may add one at each end.
       if (rule?.is === "Length") return new Blob([value]).size + 2 > (rule.high ?? 0);
       if (rule) return name === typed && judge(rule, value, limits[name]?.[1]).complaint;
-      return value && (name === typed || told.includes(name));
+      return value && (name === typed || told.includes(name) || value !== fitted[name]);
     });
   }
 }

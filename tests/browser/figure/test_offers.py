@@ -87,3 +87,12 @@ def test_a_layer_that_the_reader_chose_is_not(warm):
     warm.input("model").select_option("pocket")
     warm.settle()
     assert warm.says(".notes") == "Layer must be a whole number from 0 to 5. It is now 5."
+
+
+def test_a_refused_list_does_not_turn_later_recorded_clicks_into_offers(warm):
+    warm.open("instruments/residual-cut/")
+    warm.type("12", "cut")
+    warm.click("[data-do=close]")
+    warm.click("[data-toggle='cut=3']")
+    assert warm.says(".notes").endswith("It is now 3.")
+    assert (warm.input("cut").input_value(), warm.figure.get_attribute("data-status")) == ("3", "ready")
