@@ -35,6 +35,18 @@ function requireWebAssembly() {
   }
 }
 
+/** The last fetch of each file. @type {Map<string, Promise<unknown>>} */
+const lastFetch = new Map();
+
+/** A Python that failed lets its other files arrive. Its successor waits for each, and then finds it stored.
+ * @type {typeof fetchKept} */
+function fetchInTurn(download, signal, onBytes) {
+  const work = Promise.resolve(lastFetch.get(download[0])).then(() => fetchKept(download, signal, onBytes));
+  const nothing = () => {}; // so that the content is not held here
+  lastFetch.set(download[0], work.then(nothing, nothing));
+  return work;
+}
+
 /** The downloads of the runtime or of one model. Two run at once, to spare a phone's memory. */
 class Shipment {
   stopper = new AbortController();
@@ -49,7 +61,7 @@ class Shipment {
     const onBytes = (/** @type {number} */ bytes) => (count.done = Math.min(count.size, count.done + bytes));
     this.files.set(download[0], count);
     const work = Promise.resolve(this.lanes.shift())
-      .then(() => fetchKept(download, this.stopper.signal, onBytes))
+      .then(() => fetchInTurn(download, this.stopper.signal, onBytes))
       .finally(inviteCollection)
       .then(use);
     this.lanes.push(work.catch(() => {}));

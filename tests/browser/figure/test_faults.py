@@ -5,6 +5,8 @@ import threading
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.support.texts import held_back
+
 TEXT = "Owls hunt at night"
 TOKEN_LIMIT = "counting the start token, and the limit is 256."
 FAULTS = {
@@ -114,6 +116,20 @@ def test_a_failed_download_is_reported_and_retry_fetches_only_that_file(reader):
     others = [name for name, _ in reader.fetched(r"(?!numpy\.|block-1\.).*\.bin")]
     assert len(others) == len(set(others))
     reader.errors = [error for error in reader.errors if "Failed to load resource" not in error]
+
+
+def test_a_quick_retry_does_not_fetch_again_what_is_still_on_its_way(reader):
+    on_pocket(reader)
+    reader.server.faults["numpy."] = FAULTS["corrupt"]
+    with held_back(reader, "/python."):
+        with reader.page.expect_request("**/python.*"):
+            reader.type(TEXT)
+        del reader.server.faults["numpy."]
+        with reader.page.expect_response("**/numpy.*"):
+            reader.figure.locator("[data-do=retry]").click()
+    reader.settle()
+    assert reader.figure.get_attribute("data-source") == "live"
+    assert sum("/python." in url for url in reader.requests) == 1
 
 
 def test_it_works_when_storage_is_denied(reader):
